@@ -1,0 +1,1 @@
+"""Label, check and rewrite the formality of text."""

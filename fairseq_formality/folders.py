@@ -1,0 +1,70 @@
+"""Versioned folders that appear whole or not at all."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fairseq_formality.errors import FormalityError
+
+
+class FolderFormat(NamedTuple):
+    name: str
+    manifest: str
+    version: int
+    made_by: str
+
+    def read(self, folder: Path) -> dict[str, Any]:
+        """The manifest, without its format version."""
+        file = folder / self.manifest
+        if not file.is_file():
+            raise FormalityError(f"{folder} is not a {self.name}: it has no {self.manifest}; {self.made_by} makes one")
+        try:
+            manifest: dict[str, Any] = json.loads(file.read_text(encoding="utf-8-sig"))
+            version = int(manifest.pop("format_version"))
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise FormalityError(f"{file} is damaged; make the folder again with {self.made_by}") from None
+        if version > self.version:
+            raise FormalityError(
+                f"{folder} is a {self.name} of format version {version}, but this release reads up to "
+                f"version {self.version}; upgrade fairseq-formality"
+            )
+        return manifest
+
+    def write(self, folder: Path, manifest: dict[str, Any]) -> None:
+        text = json.dumps({"format_version": self.version, **manifest}, ensure_ascii=False, indent=2)
+        (folder / self.manifest).write_text(text + "\n", encoding="utf-8")
+
+
+@contextmanager
+def new_folder(path: Path, marker: str, overwrite: bool = False) -> Iterator[Path]:
+    """A scratch folder that becomes `path` if the block ends well.
+
+    `overwrite` replaces only an earlier folder of the same kind, known by its `marker` file.
+    """
+    path = path.resolve()
+    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        if not (path / marker).is_file():
+            raise FormalityError(f"{path} exists and holds other files; choose another --out")
+        if not overwrite:
+            raise FormalityError(f"{path} exists; pass --overwrite to replace it")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", suffix=".partial", dir=path.parent) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new.mkdir()
+        yield new
+        if path.exists():
+            _keep_strangers(path, new, marker)
+            path.rename(old)
+        new.rename(path)
+
+
+def _keep_strangers(old: Path, new: Path, marker: str) -> None:
+    """Carry over what the user added to the folder being replaced, such as checkpoints or notes."""
+    for entry in old.iterdir():
+        ours = entry.name == marker or entry.name.endswith((".bin", ".idx", ".styles.npy", ".lines.jsonl", ".safetensors"))
+        if not ours and not (new / entry.name).exists():
+            shutil.move(entry, new / entry.name)
