@@ -1,0 +1,1 @@
+"""Japanese politeness by rule: finding it, naming it and changing it."""

@@ -1,0 +1,76 @@
+"""A line's sentences, each with its polite and plain forms, and so its label."""
+
+from functools import cached_property
+
+from fairseq_formality.japanese.markers import FORMAL, INFORMAL, UNDECIDED, Kind, Marker
+from fairseq_formality.japanese.phrases import plain_phrases, polite_phrases
+from fairseq_formality.japanese.plain import CONJUNCTIONS, plain_markers
+from fairseq_formality.japanese.polite import polite_markers
+from fairseq_formality.japanese.words import Words
+from fairseq_formality.text.protected import mask
+from fairseq_formality.text.sentences import sentence_spans
+
+
+class Sentence:
+    """`line[start:end]`. Its markers count offsets from `start`."""
+
+    def __init__(self, line: str, masked: str, start: int, end: int) -> None:
+        self.start, self.end = start, end
+        self.text, self.masked = line[start:end], masked[start:end]
+        self.words = Words(self.masked)
+        self.polite = _merged(list(polite_phrases(self.words.text)), list(polite_markers(self.words)))
+
+    @cached_property
+    def plain(self) -> list[Marker]:
+        return _merged(list(plain_phrases(self.words.text)), list(plain_markers(self.words)))
+
+    @property
+    def label(self) -> str:
+        """Formal with any polite form, informal with a predicate and none, else undecided."""
+        return FORMAL if self.polite else INFORMAL if self.plain else UNDECIDED
+
+    @property
+    def evidence(self) -> Marker | None:
+        """The form that decides the label."""
+        markers = self.polite or self.plain
+        return markers[-1] if markers else None
+
+    def departures(self, style: str) -> list[Marker]:
+        """The forms that keep the sentence from being in `style`."""
+        if style == INFORMAL:
+            return self.polite
+        if not self.polite:
+            return self.plain
+        # Plain clauses ahead of a polite ending are good polite Japanese, and so are afterthoughts behind it.
+        return [
+            marker
+            for marker in self.plain
+            if marker.start >= self.polite[-1].end
+            and marker.kind not in (Kind.REQUEST, Kind.TRAILING, Kind.NOUN)
+            and not marker.tail.startswith(CONJUNCTIONS)
+        ]
+
+
+def analyse(line: str) -> list[Sentence]:
+    masked = mask(line)
+    return [Sentence(line, masked, start, end) for start, end in sentence_spans(line, masked)]
+
+
+def overall_label(sentences: list[Sentence]) -> str:
+    """Formal if any sentence is, else informal if any is."""
+    if any(sentence.polite for sentence in sentences):
+        return FORMAL
+    return INFORMAL if any(sentence.plain for sentence in sentences) else UNDECIDED
+
+
+def label_line(line: str) -> str:
+    return overall_label(analyse(line))
+
+
+def _merged(phrases: list[Marker], forms: list[Marker]) -> list[Marker]:
+    """In order. A set phrase stands for the forms inside it."""
+    if not phrases:
+        return forms
+    covered = {position for phrase in phrases for position in range(phrase.start, phrase.end)}
+    free = [form for form in forms if covered.isdisjoint(range(form.start, form.end))]
+    return sorted(phrases + free, key=lambda marker: marker.start)

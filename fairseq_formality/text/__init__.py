@@ -1,0 +1,1 @@
+"""Lines, sentences, protected spans, edits and subwords, for any language."""
