@@ -27,6 +27,7 @@ GODAN = {
 }
 ICHIDAN = Endings("る", negative="", polite="", past="た", volitional="よう")
 SURU = Endings("する", negative="し", polite="し", past="した", volitional="しよう")
+AISURU = SURU._replace(negative="さ")
 ZURU = Endings("ずる", negative="じ", polite="じ", past="じた", volitional="じよう")
 KURU = Endings("くる", negative="こ", polite="き", past="きた", volitional="こよう")
 URU = Endings("うる", negative="え", polite="え", past="えた", volitional="えよう")
@@ -37,11 +38,12 @@ NASARU = GODAN["る"]._replace(polite="い")
 _GODAN_BY_POLITE = {endings.polite: endings for endings in GODAN.values()}
 _E_ROW = "えけげせぜてでねへべめれ"
 _ARU = ("ある", "有る", "在る")
+_AISURU = frozenset("愛属略害適有要値資辞服制")  # also listed as verbs in す, which now sound old
 _NASARU = ("なさる", "くださる", "下さる", "いらっしゃる", "おっしゃる", "仰る", "仰有る", "ござる", "御座る")
 
 # Forms that two verbs share: the text ahead that settles it, and the verb that it then is. First match wins.
 HOMOGRAPHS = {
-    "行っ": [("を[^にへ、]{0,6}$|[がはも]行われ$", "行う"), ("[にへて]は?も?$|まで$|から$", "行く")],
+    "行っ": [("[道先上]を$", "行く"), ("を[^にへ、]{0,6}$", "行う"), ("[にへて]は?も?$|まで$|から$", "行く")],
     "いっ": [("(と|って|そう|こう|を)は?も?$", "いう"), ("", "いく")],
     "あっ": [("(事故|被害|災難|目|人|彼|彼女|友達)に$", "あう"), ("[がはもでて]$|に$", "ある")],
     "通っ": [("(学校|大学|高校|塾|教室|病院|ジム|[校院園])[にへ]$", "通う"), ("[をが]$", "通る")],
@@ -53,7 +55,6 @@ HOMOGRAPHS = {
     "たり": [("", "たりる")],
     "あり": [("", "ある")],
     "なり": [("", "なる")],
-    "なら": [("", "なる")],
     "い": [("", "いる")],
     "し": [("", "する")],
 }
@@ -104,6 +105,8 @@ def verb_at(words: Words, index: int) -> Verb | None:
     lemma, kind = word.lemma, word.conjugation
     if lemma in _NASARU:
         return Verb.of(lemma, NASARU)
+    if lemma[:1] in _AISURU and lemma[1:] in ("す", "する") and word.pos == VERB:
+        return Verb(lemma[0], AISURU if lemma[0] in "愛属略害適" else SURU)
     if kind.startswith("五段") and lemma[-1] in GODAN:
         if lemma.endswith(("行く", "逝く", "ゆく")) or "カ行促音便" in kind:
             return Verb.of(lemma, IKU)

@@ -35,6 +35,7 @@ _NOT_WILLED = frozenset(
     "違う 見える 聞こえる 似る 疲れる 驚く 迷う 悩む 憧れる 感じる もらう いただく 頂く かかる 似合う 助かる 要る 降る "
     "言える 思える 使える 行ける 減る 増える 冷える 限る よる 対す 対する 関する 比べる".split()
 )
+_HESITATIONS = frozenset("ふむ うむ ええ いえ いや うう へえ ほう おい こら さて よし".split())
 _OPENS_CLAUSE = frozenset("私 僕 俺 彼 彼女 彼ら あなた それ これ 私たち 私達 本当に なぜなら".split())
 _QUESTION_WORD = re.compile("(?:何|なに|なん|誰|だれ|どこ|いつ|どれ|どちら|どっち|いくつ|いくら|なぜ|どう|何[一-龥]{1,2}|幾[一-龥]?つ?)$")
 
@@ -84,7 +85,8 @@ def _clause_ends(words: Words) -> Iterator[tuple[int, bool]]:
             if not following.surface:
                 yield index, True
             elif following.pos == SYMBOL and not _ENDS_NOTHING.match(following.surface):
-                yield index, not _PAUSES.match(following.surface)
+                introduces = following.surface in (":", "：") and after + 1 == len(words)
+                yield index, introduces or not _PAUSES.match(following.surface)
             elif following.surface == "]" and after + 1 == len(words):
                 yield index, True
 
@@ -116,6 +118,8 @@ def _predicate(words: Words, last: int, final: bool) -> Marker | None:
             if _TAIL.fullmatch(joined):
                 head, tail = index - 1, joined
     end = words.end(last)
+    if tail == "か" and words.text.endswith(("なんとか", "何とか", "というか", "っていうか"), 0, end):
+        return None
     past = words[head].form == "基本形" and _is_past(words, head)
     kind, index = _kind(words, head - past, past, tail, end)
     if kind is None or not (final or _ends_main_clause(words, last, kind, index, tail)):
@@ -135,6 +139,10 @@ def _kind(words: Words, index: int, past: bool, tail: str, end: int) -> tuple[Ki
     """What sort of predicate ends at this word, and the index of the word that inflects."""
     word, previous = words[index], words[index - 1]
     inflected = past or word.form in ("基本形", "音便基本形")
+    if word.surface in _HESITATIONS and (previous.pos == SYMBOL or index == 0):
+        return None, index
+    if word.surface == "いい" and not past:
+        return Kind.ADJECTIVE, index
     if word.surface == "でしょ":
         return Kind.CONJECTURE, index
     if word.surface == "くれ" and previous.surface in ("て", "で", "お"):
@@ -155,7 +163,7 @@ def _kind(words: Words, index: int, past: bool, tail: str, end: int) -> tuple[Ki
     if word.pos == ADJECTIVE:
         return (Kind.ADJECTIVE if inflected else None), index
     if word.pos == VERB:
-        if inflected:
+        if inflected or (word.form == "体言接続特殊" and tail.startswith("の")):
             return Kind.VERB, index
         return (Kind.COMMAND if word.form.startswith("命令") and _is_order(words, index, tail) else None), index
     if word.surface in ("て", "で") and word.subtype == "接続助詞":
@@ -163,7 +171,7 @@ def _kind(words: Words, index: int, past: bool, tail: str, end: int) -> tuple[Ki
             return Kind.REQUEST, index
         trails_off = previous.pos == VERB and previous.subtype != "接尾" and index + 1 < len(words)
         return (Kind.TRAILING if trails_off and tail in ("", "ね") and not is_question(words, end) else None), index - 1
-    if word.surface in ("と", "ちゃ", "ば") and previous.lemma in ("ない", "ぬ") and re.fullmatch(f"{_MOOD}*", tail):
+    if previous.surface + word.surface in ("ないと", "なくちゃ", "ねば") and re.fullmatch(f"{_MOOD}*", tail):
         return (Kind.DUTY if words[index - 2].pos == VERB else None), index - 1
     return (Kind.NOUN if not past and _is_nominal_predicate(words, index, tail, end) else None), index
 
@@ -214,7 +222,7 @@ def _is_request(words: Words, index: int, tail: str, end: int) -> bool:
     verb = index - 2 if previous.lemma == "ない" else index - 1
     if words[verb].pos != VERB or previous.surface == "なく" or tail not in ("", "ね", "よ", "よね"):
         return False
-    if is_question(words, end):
+    if is_question(words, end) or words.before(verb).endswith(("たり", "だり")):
         return False
     has_subject = re.search("[^、]{1}が[^、]{0,8}$", words.before(verb))
     return previous.lemma == "ない" or (is_willed(words, verb) and not has_subject)
@@ -230,11 +238,18 @@ def _is_nominal_predicate(words: Words, index: int, tail: str, end: int) -> bool
     if not tail:
         if is_question(words, end):
             return True
-        has_subject = previous.surface in ("は", "が", "も") or previous.pos == "副詞"
-        return has_subject and (word.detail == "助動詞語幹" or word.subtype == "形容動詞語幹") and index + 1 < len(words)
+        return _is_bare_na_adjective(words, index) and words.after(index, 1) in ("。", "！", "♪")
     if tail == "か" and not is_question(words, end):
         return not _QUESTION_WORD.search(words.before(index) + word.surface)
     return bool(re.match("よ|ね|さ$|か(?!ら)|じゃん|だい", tail))
+
+
+def _is_bare_na_adjective(words: Words, index: int) -> bool:
+    """大丈夫。 and おいしそう！ are predicates; 家族の健康。 is a noun phrase."""
+    word, previous = words[index], words[index - 1]
+    if word.surface in ("そう", "みたい") and word.pos == NOUN:
+        return True
+    return word.subtype == "形容動詞語幹" and (previous.surface in ("", "は", "が", "も", "、") or previous.pos == "副詞")
 
 
 def _ends_main_clause(words: Words, last: int, kind: Kind, index: int, tail: str) -> bool:

@@ -24,7 +24,7 @@ AFTER_PLAIN = {
 # Sentence-final particles that polite speech says otherwise.
 MOODS = {"な": "ね", "なあ": "ね", "なぁ": "ね", "ぞ": "よ", "ぜ": "よ", "さ": "よ", "わ": "", "かい": "か", "んで": "ので"}
 # Adjectives in ない whose polite form is in ません.
-MASEN_ADJECTIVES = {"申し訳ない": "申し訳ありません", "仕方ない": "仕方ありません", "かまわない": "かまいません"}
+MASEN_ADJECTIVES = {"申し訳ない": "申し訳ありません", "言うまでもない": "言うまでもありません", "かまわない": "かまいません"}
 
 _MOOD = re.compile(f"(?:{'|'.join(sorted(MOODS, key=len, reverse=True))})")
 _AFTER_PLAIN = re.compile(f"({'|'.join(AFTER_PLAIN)})[あぁ]?")
@@ -47,6 +47,8 @@ def to_formal(words: Words, marker: Marker) -> Edit | None:
         return Edit(head_end, marker.end, polite + rest)
     if re.match("の(?!で)", tail):
         rest = _polite_particles(tail[1:])
+        if words[marker.word].form == "体言接続特殊":  # してんの
+            return Edit(head_end - 1, marker.end, "るんです" + (rest or "か" * question))
         return Edit(head_end, marker.end, "んです" + (rest or "か" * question))
     particles = "が" if tail == "けど" and not marker.final else _polite_particles(tail)
     asks = question and not particles and kind not in (Kind.CONJECTURE, Kind.COMMAND)
@@ -142,7 +144,8 @@ def _negative(words: Words, marker: Marker, end: int) -> Edit | None:
         return Edit(end, end, "です")
     if ahead.endswith("じゃ") and not marker.past and _seeks_agreement(words, index):
         return Edit(end, end, "ですか" if not marker.tail and not is_question(words, marker.end) else "です")
-    return Edit(marker.start, end, ("有り" if words[index].lemma == "無い" else "あり") + ending)
+    stem = "有り" if words[index].lemma == "無い" else "はあり" if previous.surface == "で" and previous.pos == AUXILIARY else "あり"
+    return Edit(marker.start, end, stem + ending)
 
 
 def _seeks_agreement(words: Words, index: int) -> bool:
@@ -159,7 +162,7 @@ def _command(words: Words, index: int, verb: Verb, end: int) -> Edit | None:
         stem = verb_at(words, index - 1)
         if stem and words[index - 2].surface not in ("お", "ご"):
             return Edit(words.starts[index - 1], end, stem.te + "ください")
-        return Edit(start, end, "ください")
+        return Edit(start, end, "ください" if re.search("[おご][^、]{1,6}$", words.before(index)) else "してください")
     if verb.plain.endswith("らっしゃる"):
         return Edit(end, end, "ませ")
     return Edit(start, end, verb.te + "ください")

@@ -166,7 +166,7 @@ def _inflects(words: Words, index: int) -> bool:
     word = words[index]
     if word.pos in (ADJECTIVE, AUXILIARY, VERB) and word.form.endswith("基本形"):
         return True
-    if word.pos != NOUN and word.surface in ("い", "かい", "たい", "ない"):
+    if word.pos != NOUN and word.surface in ("い", "いい", "かい", "たい", "ない"):
         return True
     return index >= 0 and bool(re.search("(?:[ァ-ヶ]|し)い$|かった$|ません$", words.before(index) + word.surface))
 

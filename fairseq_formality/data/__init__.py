@@ -1,0 +1,1 @@
+"""Data folders: making them from text, and reading them into batches."""
