@@ -1,0 +1,1 @@
+"""Style classifiers without torch."""

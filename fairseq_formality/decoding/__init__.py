@@ -1,0 +1,1 @@
+"""Decoding: rollouts for training, and the filtered generator."""

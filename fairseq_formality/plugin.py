@@ -1,0 +1,23 @@
+"""Importing this module registers every task, model and criterion with fairseq. `--user-dir` does so."""
+
+import sys
+from types import TracebackType
+
+from fairseq_formality.criterions import hybrid_transfer as _hybrid_criterion  # noqa: F401
+from fairseq_formality.errors import FormalityError
+from fairseq_formality.models import style_cnn, transformer  # noqa: F401
+from fairseq_formality.tasks import hybrid_transfer, style_classification  # noqa: F401
+
+_previous_hook = sys.excepthook
+
+
+def _report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+    """fairseq's commands catch nothing, and a user's mistake needs no traceback."""
+    cause = error if isinstance(error, FormalityError) else error.__context__
+    if isinstance(cause, FormalityError):
+        print(f"formality: error: {cause}", file=sys.stderr)
+    else:
+        _previous_hook(kind, error, traceback)
+
+
+sys.excepthook = _report

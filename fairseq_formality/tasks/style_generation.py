@@ -1,0 +1,125 @@
+"""What every task that writes text in a style has in common: the data folder, the classifier and decoding."""
+
+import copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Optional
+
+import torch
+from fairseq.data import LanguagePairDataset
+from fairseq.search import BeamSearch
+from fairseq.tasks.translation import TranslationConfig, TranslationTask
+from torch import Tensor
+
+from fairseq_formality.classify.cnn import NumpyCNN
+from fairseq_formality.data.datasets import Sample
+from fairseq_formality.data.dictionary import SubwordDictionary
+from fairseq_formality.data.folder import DataFolder
+from fairseq_formality.decoding.generator import FilteredGenerator, GreedyGenerator, NBest
+from fairseq_formality.decoding.stepper import can_step
+from fairseq_formality.errors import FormalityError
+from fairseq_formality.models.checkpoints import load_classifier
+from fairseq_formality.modules.cnn import SentenceCNN
+from fairseq_formality.tasks.precision import CPU_BF16_CHOICES, with_cpu_autocast
+
+
+@dataclass
+class StyleGenerationConfig(TranslationConfig):
+    # fairseq's flag parser understands Optional[str] but not `str | None`.
+    style_classifier: Optional[str] = field(  # noqa: UP045
+        default=None, metadata={"help": "checkpoint of the frozen classifier that guides training and filters output"}
+    )
+    target_style: Optional[str] = field(default=None, metadata={"help": "the style to decode into"})  # noqa: UP045
+    filter_nbest: bool = field(
+        default=False, metadata={"help": "keep the hypotheses that the classifier puts in the target style"}
+    )
+    greedy_first: bool = field(
+        default=False, metadata={"help": "decode greedily; use the filtered beam only where the classifier objects"}
+    )
+    cpu_bf16: CPU_BF16_CHOICES = field(  # type: ignore[valid-type]
+        default="auto", metadata={"help": "train in bf16 on a CPU; auto does so where that is faster"}
+    )
+
+
+class StyleGenerationTask(TranslationTask):
+    def __init__(self, cfg: StyleGenerationConfig) -> None:
+        self.folder = DataFolder.open(Path(cfg.data))
+        self.dictionary = SubwordDictionary(self.folder.subwords, self.folder.styles)
+        super().__init__(cfg, self.dictionary, self.dictionary)
+        self.target_style = None if cfg.target_style is None else self.folder.style_index(cfg.target_style)
+
+    @classmethod
+    def setup_task(cls, cfg: StyleGenerationConfig, **_unused: Any) -> "StyleGenerationTask":
+        # Sharp softmaxes give denormal numbers, on which a CPU is many times slower. Threads started later inherit this.
+        torch.set_flush_denormal(True)
+        return cls(cfg)
+
+    @cached_property
+    def classifier(self) -> SentenceCNN:
+        """Loaded on first use, because a saved task may name a file that has since moved."""
+        if self.cfg.style_classifier is None:
+            raise FormalityError(
+                "the classifier-guided loss, --filter-nbest and --greedy-first need --style-classifier CKPT; "
+                "train one with --task style_classification"
+            )
+        return load_classifier(Path(self.cfg.style_classifier), self.dictionary)
+
+    def require_target_style(self) -> int:
+        if self.target_style is None:
+            raise FormalityError(f"decoding needs --target-style, one of {', '.join(self.folder.styles)}")
+        return self.target_style
+
+    def train_step(
+        self, sample: Sample, model: Any, criterion: Any, optimizer: Any, update_num: int, ignore_grad: bool = False
+    ) -> tuple[Tensor, int, dict[str, Any]]:
+        criterion = with_cpu_autocast(criterion, str(self.cfg.cpu_bf16))
+        return super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+
+    def build_dataset_for_inference(
+        self, src_tokens: list[Tensor], src_lengths: list[int], constraints: Tensor | None = None
+    ) -> LanguagePairDataset:
+        return LanguagePairDataset(
+            src_tokens, src_lengths, self.dictionary, left_pad_source=False, constraints=constraints
+        )
+
+    def build_generator(
+        self,
+        models: list[Any],
+        args: Any,
+        seq_gen_cls: type | None = None,
+        extra_gen_cls_kwargs: dict[str, Any] | None = None,
+        prefix_allowed_tokens_fn: Any = None,
+    ) -> Any:
+        beam = super().build_generator(models, args, seq_gen_cls, extra_gen_cls_kwargs, prefix_allowed_tokens_fn)
+        if not (self.cfg.filter_nbest or self.cfg.greedy_first):
+            return beam
+        classifier = NumpyCNN({name: value.cpu().numpy() for name, value in self.classifier.state_dict().items()})
+        return FilteredGenerator(beam, classifier, _greedy(beam, models, args) if self.cfg.greedy_first else None)
+
+    def inference_step(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: Sample,
+        prefix_tokens: Tensor | None = None,
+        constraints: Tensor | None = None,
+    ) -> list[NBest]:
+        net_input = sample["net_input"]
+        if "style" not in net_input:
+            net_input["style"] = torch.full_like(net_input["src_lengths"], self.require_target_style())
+        return super().inference_step(generator, models, sample, prefix_tokens, constraints)
+
+
+def _greedy(beam: Any, models: list[Any], args: Any) -> Any:
+    """The stepper where no flag shapes the search, and otherwise fairseq's search with a beam of one."""
+    if type(getattr(beam, "search", None)) is not BeamSearch:
+        raise FormalityError("--greedy-first goes with plain beam search, not sampling, constraints or diverse search")
+    shaped = beam.repeat_ngram_blocker or beam.lm_model or beam.unk_penalty or beam.match_source_len
+    shaped = shaped or beam.min_len > 1 or beam.temperature != 1
+    shaped = shaped or any(getattr(args, flag, None) for flag in ("prefix_size", "print_alignment", "retain_dropout"))
+    if len(models) == 1 and can_step(models[0].decoder) and not shaped:
+        return GreedyGenerator(beam)
+    narrow = copy.copy(beam)
+    narrow.beam_size = 1
+    return narrow
