@@ -3,12 +3,15 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from fairseq_formality.errors import FormalityError
+
+Folder = TypeVar("Folder")
 
 
 class FolderFormat(NamedTuple):
@@ -17,24 +20,26 @@ class FolderFormat(NamedTuple):
     version: int
     made_by: str
 
-    def read(self, folder: Path) -> dict[str, Any]:
-        """The manifest, without its format version."""
+    def load(self, kind: Callable[..., Folder], folder: Path) -> Folder:
+        """`kind(folder, **manifest)`, for a dataclass whose other fields are the manifest's."""
         file = folder / self.manifest
         if not file.is_file():
             raise FormalityError(f"{folder} is not a {self.name}: it has no {self.manifest}; {self.made_by} makes one")
         try:
-            manifest: dict[str, Any] = json.loads(file.read_text(encoding="utf-8-sig"))
+            manifest = json.loads(file.read_text(encoding="utf-8-sig"))
             version = int(manifest.pop("format_version"))
+            if version <= self.version:
+                return kind(folder, **manifest)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise FormalityError(f"{file} is damaged; make the folder again with {self.made_by}") from None
-        if version > self.version:
-            raise FormalityError(
-                f"{folder} is a {self.name} of format version {version}, but this release reads up to "
-                f"version {self.version}; upgrade fairseq-formality"
-            )
-        return manifest
+        raise FormalityError(
+            f"{folder} is a {self.name} of format version {version}, but this release reads up to "
+            f"version {self.version}; upgrade fairseq-formality"
+        )
 
-    def write(self, folder: Path, manifest: dict[str, Any]) -> None:
+    def save(self, described: Any) -> None:
+        manifest = asdict(described)
+        folder = manifest.pop("path")
         text = json.dumps({"format_version": self.version, **manifest}, ensure_ascii=False, indent=2)
         (folder / self.manifest).write_text(text + "\n", encoding="utf-8")
 
@@ -65,6 +70,8 @@ def new_folder(path: Path, marker: str, overwrite: bool = False) -> Iterator[Pat
 def _keep_strangers(old: Path, new: Path, marker: str) -> None:
     """Carry over what the user added to the folder being replaced, such as checkpoints or notes."""
     for entry in old.iterdir():
-        ours = entry.name == marker or entry.name.endswith((".bin", ".idx", ".styles.npy", ".lines.jsonl", ".safetensors"))
+        ours = entry.name == marker or entry.name.endswith(
+            (".bin", ".idx", ".styles.npy", ".lines.jsonl", ".safetensors")
+        )
         if not ours and not (new / entry.name).exists():
             shutil.move(entry, new / entry.name)

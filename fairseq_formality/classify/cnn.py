@@ -15,7 +15,9 @@ class NumpyCNN:
         names = [f"filters.{i}" for i in range(len(weights)) if f"filters.{i}.weight" in weights]
         self._bias = np.concatenate([weights[f"{name}.bias"] for name in names])
         # What a word adds to each filter depends only on its distance from the window's end, so look it up.
-        filters = [weights[f"{name}.weight"].reshape(len(weights[f"{name}.bias"]), -1, embedding.shape[1]) for name in names]
+        filters = [
+            weights[f"{name}.weight"].reshape(len(weights[f"{name}.bias"]), -1, embedding.shape[1]) for name in names
+        ]
         longest = max(bank.shape[1] for bank in filters)
         aligned = np.concatenate([np.pad(bank, ((0, 0), (longest - bank.shape[1], 0), (0, 0))) for bank in filters])
         self._by_distance = [embedding @ aligned[:, -1 - distance].T for distance in range(longest)]

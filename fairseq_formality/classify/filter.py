@@ -6,7 +6,9 @@ Classifier = Callable[[Sequence[Sequence[int]]], Sequence[int]]
 """From sentences, as token ids that end in EOS, to the index of each one's style."""
 
 
-def filter_nbest(classifier: Classifier, nbest: Sequence[Sequence[Sequence[int]]], styles: Sequence[int]) -> list[list[int]]:
+def filter_nbest(
+    classifier: Classifier, nbest: Sequence[Sequence[Sequence[int]]], styles: Sequence[int]
+) -> list[list[int]]:
     """For each n-best list, the ranks of the hypotheses in its wanted style, best first.
 
     Where there is none, callers keep the best hypothesis and count the miss.

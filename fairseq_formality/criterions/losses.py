@@ -21,7 +21,9 @@ class LabelledBatch(NamedTuple):
 
 def sequence_nll(model: StyleTransformer, source: Tensor, target: LabelledBatch, smoothing: float = 0.0) -> Tensor:
     """-log P(target | source, the target's style)."""
-    features, _ = model(source, None, teacher_input(target.tokens), target.style, features_only=True)  # (batch, time, dim)
+    features, _ = model(
+        source, None, teacher_input(target.tokens), target.style, features_only=True
+    )  # (batch, time, dim)
     present = target.tokens != PAD
     weight = model.decoder.output_projection.weight
     return projected_cross_entropy(features[present], weight, target.tokens[present], smoothing)

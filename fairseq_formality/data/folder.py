@@ -3,7 +3,7 @@
 import json
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -39,10 +39,7 @@ class DataFolder:
 
     @classmethod
     def open(cls, path: Path) -> "DataFolder":
-        return cls(path, **DATA_FORMAT.read(path))
-
-    def save(self) -> None:
-        DATA_FORMAT.write(self.path, {key: value for key, value in asdict(self).items() if key != "path"})
+        return DATA_FORMAT.load(cls, path)
 
     @cached_property
     def subwords(self) -> Subwords:

@@ -185,7 +185,7 @@ class _Corpus:
             raise FormalityError(f"no training examples are left ({reasons or 'the files are empty'})")
         for split, records in self.records.items():
             folder.write_lines(split, sorted(records, key=lambda record: record.kind == LABELLED))
-        folder.save()
+        DATA_FORMAT.save(folder)
 
     def _write_part(self, folder: DataFolder, split: str, kind: str, examples: list[Example]) -> int:
         sides = range(len(examples[0].texts))

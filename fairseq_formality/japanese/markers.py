@@ -3,8 +3,15 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from fairseq_formality.errors import FormalityError
+
 FORMAL, INFORMAL, UNDECIDED = "formal", "informal", "undecided"
 STYLES = (FORMAL, INFORMAL)
+
+
+def require_style(style: str) -> None:
+    if style not in STYLES:
+        raise FormalityError(f"unknown style {style!r}; the Japanese rules know {FORMAL} and {INFORMAL}")
 
 
 class Kind(Enum):

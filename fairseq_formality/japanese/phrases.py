@@ -73,5 +73,7 @@ class _Table:
 _SHARED_HINT = "ありがと|難う|おめでと|おはよ|お早|ごめん|おやすみ|おかえり|さま|様|願い|ねがい"
 polite_phrases = _Table(FORMAL, POLITE_PHRASES, f"{_SHARED_HINT}|ません|入ります|なさい|いませ|まりました|はです").find
 plain_phrases = _Table(
-    INFORMAL, PLAIN_PHRASES, f"{_SHARED_HINT}|すま|しく|お疲れ|おつかれ|ちょうだい|頂戴|[をお]くれ|うん|そうね|そっか|^だ|おいで"
+    INFORMAL,
+    PLAIN_PHRASES,
+    f"{_SHARED_HINT}|すま|しく|お疲れ|おつかれ|ちょうだい|頂戴|[をお]くれ|うん|そうね|そっか|^だ|おいで",
 ).find

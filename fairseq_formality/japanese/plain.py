@@ -9,7 +9,6 @@ from fairseq_formality.japanese.words import (
     AUXILIARY,
     JAPANESE,
     NOUN,
-    PARTICLE,
     SYMBOL,
     VERB,
     Word,
@@ -31,13 +30,15 @@ _JAPANESE = re.compile(f"[{JAPANESE}]")
 
 # Verbs that name a state or a feeling, so that 〜て asks for nothing and 〜な forbids nothing.
 _NOT_WILLED = frozenset(
-    "ある なる いる てる でる おる しまう ちゃう じゃう すぎる 過ぎる れる られる できる 出来る 思う わかる 分かる 困る "
-    "違う 見える 聞こえる 似る 疲れる 驚く 迷う 悩む 憧れる 感じる もらう いただく 頂く かかる 似合う 助かる 要る 降る "
-    "言える 思える 使える 行ける 減る 増える 冷える 限る よる 対す 対する 関する 比べる".split()
+    "ある なる いる てる でる おる しまう ちゃう じゃう すぎる 過ぎる れる られる できる 出来る 思う わかる 分かる "
+    "困る 違う 見える 聞こえる 似る 疲れる 驚く 迷う 悩む 憧れる 感じる もらう いただく 頂く かかる 似合う 助かる 要る "
+    "降る 言える 思える 使える 行ける 減る 増える 冷える 限る よる 対す 対する 関する 比べる".split()
 )
 _HESITATIONS = frozenset("ふむ うむ ええ いえ いや うう へえ ほう おい こら さて よし".split())
 _OPENS_CLAUSE = frozenset("私 僕 俺 彼 彼女 彼ら あなた それ これ 私たち 私達 本当に なぜなら".split())
-_QUESTION_WORD = re.compile("(?:何|なに|なん|誰|だれ|どこ|いつ|どれ|どちら|どっち|いくつ|いくら|なぜ|どう|何[一-龥]{1,2}|幾[一-龥]?つ?)$")
+_QUESTION_WORD = re.compile(
+    "(?:何|なに|なん|誰|だれ|どこ|いつ|どれ|どちら|どっち|いくつ|いくら|なぜ|どう|何[一-龥]{1,2}|幾[一-龥]?つ?)$"
+)
 
 
 def plain_markers(words: Words) -> Iterator[Marker]:
@@ -53,7 +54,9 @@ def is_question(words: Words, end: int) -> bool:
 def is_willed(words: Words, index: int) -> bool:
     """Whether a verb can be an order."""
     lemma = words[index].lemma
-    if lemma in ("する", "くる", "来る") and re.search("(?:[気じいり音味]が|びっくり|感動|緊張|[てで])$", words.before(index)):
+    if lemma in ("する", "くる", "来る") and re.search(
+        "(?:[気じいり音味]が|びっくり|感動|緊張|[てで])$", words.before(index)
+    ):
         return lemma != "する" and not re.search("(?:なって|出て|えて)$", words.before(index))
     return lemma not in _NOT_WILLED
 
@@ -151,13 +154,16 @@ def _kind(words: Words, index: int, past: bool, tail: str, end: int) -> tuple[Ki
         return Kind.SUGGESTION, index
     if word.surface in ("たら", "だら", "ば") and previous.pos == VERB and not tail and is_question(words, end):
         return Kind.SUGGESTION, index
-    if word.lemma in ("です", "ます", "っす") or previous.lemma in ("です", "ます") or word.surface in ("ください", "下さい"):
+    if (
+        word.lemma in ("です", "ます", "っす")
+        or previous.lemma in ("です", "ます")
+        or word.surface in ("ください", "下さい")
+    ):
         return None, index
     if word.lemma == "ある" and previous.surface == "で" and _is_copula_de(words, index - 1) and inflected:
         return Kind.COPULA, index - 1
-    if word.lemma in ("ない", "無い") or (word.pos == AUXILIARY and word.lemma in ("ん", "ぬ")):
-        if inflected:
-            return (None if previous.surface + word.surface == "さん" else Kind.NEGATIVE), index
+    if inflected and (word.lemma in ("ない", "無い") or (word.pos == AUXILIARY and word.lemma in ("ん", "ぬ"))):
+        return (None if previous.surface + word.surface == "さん" else Kind.NEGATIVE), index
     if word.pos == AUXILIARY:
         return _auxiliary_kind(words, index, inflected, tail)
     if word.pos == ADJECTIVE:
@@ -229,8 +235,16 @@ def _is_request(words: Words, index: int, tail: str, end: int) -> bool:
 
 
 def _is_nominal_predicate(words: Words, index: int, tail: str, end: int) -> bool:
-    word, previous = words[index], words[index - 1]
-    nominal = word.pos in (NOUN, "副詞") or word.surface in ("から", "まで", "だけ", "ばかり", "くらい", "ぐらい", "ほど")
+    word = words[index]
+    nominal = word.pos in (NOUN, "副詞") or word.surface in (
+        "から",
+        "まで",
+        "だけ",
+        "ばかり",
+        "くらい",
+        "ぐらい",
+        "ほど",
+    )
     if not nominal or not _JAPANESE.search(word.surface + tail):
         return False
     if word.pos == "副詞" and word.surface.endswith("に") and tail == "ね":
@@ -249,7 +263,9 @@ def _is_bare_na_adjective(words: Words, index: int) -> bool:
     word, previous = words[index], words[index - 1]
     if word.surface in ("そう", "みたい") and word.pos == NOUN:
         return True
-    return word.subtype == "形容動詞語幹" and (previous.surface in ("", "は", "が", "も", "、") or previous.pos == "副詞")
+    return word.subtype == "形容動詞語幹" and (
+        previous.surface in ("", "は", "が", "も", "、") or previous.pos == "副詞"
+    )
 
 
 def _ends_main_clause(words: Words, last: int, kind: Kind, index: int, tail: str) -> bool:
@@ -265,10 +281,13 @@ def _ends_main_clause(words: Words, last: int, kind: Kind, index: int, tail: str
     if words[index].surface == "だ" or kind is Kind.VOLITIONAL:
         return index > 0
     following = _next_word(words, last)
-    return following.pos in ("接続詞", "感動詞") and following.surface not in _LISTS or following.surface in _OPENS_CLAUSE
+    connects = following.pos in ("接続詞", "感動詞") and following.surface not in _LISTS
+    return connects or following.surface in _OPENS_CLAUSE
 
 
-_LISTS = frozenset("又は または 若しくは もしくは あるいは 或いは 及び および 並びに ならびに かつ 且つ すなわち つまり".split())
+_LISTS = frozenset(
+    "又は または 若しくは もしくは あるいは 或いは 及び および 並びに ならびに かつ 且つ すなわち つまり".split()
+)
 
 
 def _next_word(words: Words, index: int) -> Word:

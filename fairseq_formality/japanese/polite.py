@@ -1,7 +1,6 @@
 """Finding polite forms: です, ます and ください."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from fairseq_formality.japanese.markers import FORMAL, Kind, Marker
@@ -31,7 +30,7 @@ def polite_markers(words: Words) -> Iterator[Marker]:
     neutral = {position for match in NEUTRAL.finditer(text) for position in range(*match.span())}
     for match in _FORM.finditer(text):
         start, end = match.span()
-        index = bisect_right(words.starts, start) - 1
+        index = words.index_at(start)
         kind = Kind[match.lastgroup or ""]
         if start not in neutral and _is_polite(words, index, kind, match) and not _REPORTED.match(text, end):
             yield Marker(FORMAL, kind, start, end, index)

@@ -14,15 +14,17 @@ from fairseq_formality.text.sentences import sentence_spans
 class Sentence:
     """`line[start:end]`. Its markers count offsets from `start`."""
 
-    def __init__(self, line: str, masked: str, start: int, end: int) -> None:
-        self.start, self.end = start, end
+    def __init__(self, line: str, masked: str, start: int, end: int, runs_on: bool = False) -> None:
+        """`runs_on` says that the sentence may go on in the next line, so that its last verb may modify a noun."""
+        self.start, self.end, self.runs_on = start, end, runs_on
         self.text, self.masked = line[start:end], masked[start:end]
         self.words = Words(self.masked)
         self.polite = _merged(list(polite_phrases(self.words.text)), list(polite_markers(self.words)))
 
     @cached_property
     def plain(self) -> list[Marker]:
-        return _merged(list(plain_phrases(self.words.text)), list(plain_markers(self.words)))
+        forms = [form for form in plain_markers(self.words) if not (self.runs_on and form.end == len(self.text))]
+        return _merged(list(plain_phrases(self.words.text)), forms)
 
     @property
     def label(self) -> str:
@@ -51,9 +53,12 @@ class Sentence:
         ]
 
 
-def analyse(line: str) -> list[Sentence]:
+def analyse(line: str, wrapped: bool = False) -> list[Sentence]:
+    """`wrapped` says that the line's paragraph goes on in the next line."""
     masked = mask(line)
-    return [Sentence(line, masked, start, end) for start, end in sentence_spans(line, masked)]
+    return [
+        Sentence(line, masked, start, end, wrapped and end == len(line)) for start, end in sentence_spans(line, masked)
+    ]
 
 
 def overall_label(sentences: list[Sentence]) -> str:

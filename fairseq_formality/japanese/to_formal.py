@@ -22,9 +22,23 @@ AFTER_PLAIN = {
     "だい": "ですか",
 }
 # Sentence-final particles that polite speech says otherwise.
-MOODS = {"な": "ね", "なあ": "ね", "なぁ": "ね", "ぞ": "よ", "ぜ": "よ", "さ": "よ", "わ": "", "かい": "か", "んで": "ので"}
+MOODS = {
+    "な": "ね",
+    "なあ": "ね",
+    "なぁ": "ね",
+    "ぞ": "よ",
+    "ぜ": "よ",
+    "さ": "よ",
+    "わ": "",
+    "かい": "か",
+    "んで": "ので",
+}
 # Adjectives in ない whose polite form is in ません.
-MASEN_ADJECTIVES = {"申し訳ない": "申し訳ありません", "言うまでもない": "言うまでもありません", "かまわない": "かまいません"}
+MASEN_ADJECTIVES = {
+    "申し訳ない": "申し訳ありません",
+    "言うまでもない": "言うまでもありません",
+    "かまわない": "かまいません",
+}
 
 _MOOD = re.compile(f"(?:{'|'.join(sorted(MOODS, key=len, reverse=True))})")
 _AFTER_PLAIN = re.compile(f"({'|'.join(AFTER_PLAIN)})[あぁ]?")
@@ -137,14 +151,20 @@ def _negative(words: Words, marker: Marker, end: int) -> Edit | None:
     if previous.surface in ("て", "で") and words[index - 2].pos == VERB:
         return Edit(marker.start, end, "い" + ending)
     ahead = words.before(index)
-    if ahead.endswith(("のでは", "んじゃ")) and not marker.past:
-        if marker.tail.startswith("か") or is_question(words, marker.end):
-            return Edit(end, end, "でしょう")
+    suggests = ahead.endswith(("のでは", "んじゃ")) and not marker.past
+    if suggests and (marker.tail.startswith("か") or is_question(words, marker.end)):
+        return Edit(end, end, "でしょう")
     if ahead.endswith(("しょうが", "とんでも", "さりげ", "何気", "味気", "あっけ", "だらし", "みっとも", "ろくでも")):
         return Edit(end, end, "です")
     if ahead.endswith("じゃ") and not marker.past and _seeks_agreement(words, index):
         return Edit(end, end, "ですか" if not marker.tail and not is_question(words, marker.end) else "です")
-    stem = "有り" if words[index].lemma == "無い" else "はあり" if previous.surface == "で" and previous.pos == AUXILIARY else "あり"
+    stem = (
+        "有り"
+        if words[index].lemma == "無い"
+        else "はあり"
+        if previous.surface == "で" and previous.pos == AUXILIARY
+        else "あり"
+    )
     return Edit(marker.start, end, stem + ending)
 
 

@@ -36,10 +36,19 @@ REQUEST_VERBS = {
     **dict.fromkeys(("いただける", "頂ける"), Verb.of("もらえる", ICHIDAN)),
     **dict.fromkeys(("くださる", "下さる"), Verb.of("くれる", ICHIDAN)),
 }
-HONORIFIC_STEMS = {"ご覧": "見て", "ごらん": "見て", "おいで": "来て", "お越し": "来て", "お話": "話して", "お召し": "着て"}
+HONORIFIC_STEMS = {
+    "ご覧": "見て",
+    "ごらん": "見て",
+    "おいで": "来て",
+    "お越し": "来て",
+    "お話": "話して",
+    "お召し": "着て",
+}
 
 _KA = re.compile(f"か(?:ね[えぇ]?)?(?![{JAPANESE}])")
-_QUESTION_WORD = re.compile("(?:何|なに|なん|誰|だれ|どなた|どこ|いつ|どれ|どちら|どっち|いくつ|いくら|なぜ|どう|いかが|何[一-龥]{1,2})$")
+_QUESTION_WORD = re.compile(
+    "(?:何|なに|なん|誰|だれ|どなた|どこ|いつ|どれ|どちら|どっち|いくつ|いくら|なぜ|どう|いかが|何[一-龥]{1,2})$"
+)
 _SPOKEN_PARTICLE = re.compile("[よねなわぞ]|っけ|もん|けど|って")
 
 
@@ -127,7 +136,11 @@ def _desu(words: Words, marker: Marker, form: str, copula: str) -> Edit:
     question_end, particle = _question(words, end)
     if not explains and _inflects(words, host):
         if form != "です" and words[host].surface.endswith("い") and words.end(host) == start:
-            stem = words[host].surface[:-1].replace("い", "よ") if words[host].lemma == "いい" else words[host].surface[:-1]
+            stem = (
+                words[host].surface[:-1].replace("い", "よ")
+                if words[host].lemma == "いい"
+                else words[host].surface[:-1]
+            )
             return Edit(words.starts[host], question_end, stem + ("かった" if form == "でした" else "くて") + particle)
         return Edit(start, question_end, particle)
     if form == "です" and host >= 0 and (question_end > end or is_question(words, end)):

@@ -1,6 +1,8 @@
 """Morphological analysis with MeCab and IPADIC, as offsets into the original string."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -54,6 +56,10 @@ class Words:
     def __getitem__(self, index: int) -> Word:
         return self.all[index] if 0 <= index < len(self.all) else NO_WORD
 
+    def index_at(self, offset: int) -> int:
+        """The last word that starts at or before an offset."""
+        return bisect_right(self.starts, offset) - 1
+
     def end(self, index: int) -> int:
         return self.starts[index] + len(self.all[index].surface)
 
@@ -70,6 +76,12 @@ class Words:
     def spaced(self, index: int) -> bool:
         """Whether the writer put a space ahead of this word."""
         return 0 < index < len(self.all) and " " in self.text[self.end(index - 1) : self.starts[index]]
+
+
+def is_mostly_japanese(texts: Iterable[str]) -> bool:
+    """Whether kana make up a tenth of the text or more, as they do in any Japanese and in no other language."""
+    text = "".join(texts)
+    return len(re.findall("[ぁ-んァ-ヶｦ-ﾝ]", text)) > len(text) / 10
 
 
 def _chunks(text: str) -> list[str]:

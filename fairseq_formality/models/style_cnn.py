@@ -25,7 +25,9 @@ class StyleCNN(BaseFairseqModel):
     def __init__(self, cfg: StyleCNNConfig, dictionary: SubwordDictionary) -> None:
         super().__init__()
         widths = [int(width) for width in cfg.filter_sizes.split(",")]
-        self.cnn = SentenceCNN(len(dictionary), len(dictionary.styles), cfg.embed_dim, widths, cfg.num_filters, cfg.dropout)
+        self.cnn = SentenceCNN(
+            len(dictionary), len(dictionary.styles), cfg.embed_dim, widths, cfg.num_filters, cfg.dropout
+        )
         bind_vocabulary(self, dictionary)
 
     @classmethod

@@ -68,11 +68,18 @@ class StyleTransformer(TransformerModel):
         self.num_updates = num_updates
 
     def forward(
-        self, src_tokens: Tensor, src_lengths: Tensor | None, prev_output_tokens: Tensor, style: Tensor, features_only: bool = False
+        self,
+        src_tokens: Tensor,
+        src_lengths: Tensor | None,
+        prev_output_tokens: Tensor,
+        style: Tensor,
+        features_only: bool = False,
     ) -> tuple[Tensor, dict[str, Any]]:
         encoder_out = self.encoder(src_tokens, src_lengths, style)
         # No layer has this index, so none spends time on returning its attention weights.
-        return self.decoder(prev_output_tokens, encoder_out=encoder_out, features_only=features_only, alignment_layer=-1)
+        return self.decoder(
+            prev_output_tokens, encoder_out=encoder_out, features_only=features_only, alignment_layer=-1
+        )
 
     def rewrite(self, source: Tensor, style: Tensor, relaxation: Relaxation | None = None) -> Rollout:
         """Seq2Seq(x, c): decode `source` in `style`, differentiably if a relaxation is given."""

@@ -75,12 +75,16 @@ class HybridTransferTask(StyleGenerationTask):
         for kind in (kind for kind in (PAIRS, RULE_PAIRS, LABELLED) if kind in kinds):
             sides = [Column.load(self.folder, split, kind, side) for side in range(1 if kind == LABELLED else 2)]
             styles = zip(*(side.styles.tolist() for side in sides), strict=True)
-            chosen = [(row, side) for row, each in enumerate(styles) if (side := source_side(kind, each, style)) is not None]
+            chosen = [
+                (row, side) for row, each in enumerate(styles) if (side := source_side(kind, each, style)) is not None
+            ]
             row, side = np.array(chosen, dtype=np.int64).reshape(-1, 2).T
             sources.append(Column.join(sides).take(row + side * kinds[kind]))
             if kind != LABELLED:
                 targets.append(Column.join(sides).take(row + (1 - side) * kinds[kind]))
         source, target = Column.join(sources), Column.join(targets)
         if not len(source.rows):
-            raise FormalityError(f"the {split} split of {self.folder.path} has nothing to rewrite as {self.cfg.target_style}")
+            raise FormalityError(
+                f"the {split} split of {self.folder.path} has nothing to rewrite as {self.cfg.target_style}"
+            )
         return RewriteDataset(source, target if len(target.rows) == len(source.rows) else None)

@@ -51,7 +51,7 @@ class StyleGenerationTask(TranslationTask):
 
     @classmethod
     def setup_task(cls, cfg: StyleGenerationConfig, **_unused: Any) -> "StyleGenerationTask":
-        # Sharp softmaxes give denormal numbers, on which a CPU is many times slower. Threads started later inherit this.
+        # Sharp softmaxes give denormal numbers, on which a CPU is many times slower. Later threads inherit this.
         torch.set_flush_denormal(True)
         return cls(cfg)
 

@@ -12,6 +12,9 @@ MAX_LINE_LENGTH = 100_000
 STDIN = "-"
 
 _BOM = "\ufeff"
+_PICTURES = {code: 0x2400 + code for code in range(0x20) if code != ord("\t")} | dict.fromkeys(
+    range(0x7F, 0xA0), 0xFFFD
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -31,6 +34,11 @@ class Line(NamedTuple):
 
 def display_name(path: str | Path) -> str:
     return "<stdin>" if path == STDIN else str(path)
+
+
+def printable(text: str, limit: int | None = 60) -> str:
+    """Users' text for a terminal: control characters become their pictures, and a long text loses its start."""
+    return (text if limit is None or len(text) <= limit else "…" + text[-limit:]).translate(_PICTURES)
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[Line]:

@@ -4,29 +4,37 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from fairseq_formality.text.lines import Line
 
-_FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(?:(`{3,})[^`]*|(~{3,}).*)$")
+_FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(?:(`{3,})[^`]*|(~{3,})[ -}]*)$")
 _HTML_BLOCK = re.compile(r"\s*<(pre|script|style|blockquote)\b|\s*(<!--)")
 _NOT_PROSE = re.compile(r" {0,3}(?:#{1,6}(?:\s|$)|>|\[[^\]^][^\]]*\]:\s)")  # heading, quotation, link definition
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _DIRECTIVE = re.compile(r"(?<!`)(?:<!--|#|//|/\*|%|;)\s*formality-(disable-next-line|disable-line|disable|enable)\b")
+_STARTS_BLOCK = re.compile(r"\s*(?:$|[|<#>]|```|~~~|[-*+]\s|\d+[.)]\s|[-*_]{3,}\s*$)")
+
+
+class Passage(NamedTuple):
+    line: Line
+    prose: bool
+    wrapped: bool = False  # its paragraph goes on in the next line
 
 
 def is_markdown(path: str | Path) -> bool:
     return Path(path).suffix.lower() in {".md", ".markdown", ".mdx"}
 
 
-def mark_prose(lines: Iterable[Line], markdown: bool = False) -> Iterator[tuple[Line, bool]]:
+def mark_prose(lines: Iterable[Line], markdown: bool = False) -> Iterator[Passage]:
     """Each line, and whether it is prose.
 
-    Fences, `#` headings and `>` quotations count in any text. Front matter, indented code and
-    underlined headings look like ordinary plain text, so they count only with `markdown`.
+    Fences, `#` headings and `>` quotations count in any text. Front matter, indented code, underlined
+    headings and wrapped paragraphs look like ordinary plain text, so they count only with `markdown`.
     """
     marked = _outside_silence(_outside_blocks(lines, markdown))
-    return _outside_layout(marked) if markdown else marked
+    return _outside_layout(marked) if markdown else (Passage(*each) for each in marked)
 
 
 def _outside_blocks(lines: Iterable[Line], markdown: bool) -> Iterator[tuple[Line, bool]]:
@@ -60,7 +68,7 @@ def _outside_silence(lines: Iterable[tuple[Line, bool]]) -> Iterator[tuple[Line,
         previous = directive
 
 
-def _outside_layout(lines: Iterable[tuple[Line, bool]]) -> Iterator[tuple[Line, bool]]:
+def _outside_layout(lines: Iterable[tuple[Line, bool]]) -> Iterator[Passage]:
     in_list, in_paragraph = False, False
     for (line, prose), (following, _) in pairwise(chain(lines, [(Line(""), False)])):
         indented = line.text.startswith(("    ", "\t"))
@@ -70,4 +78,4 @@ def _outside_layout(lines: Iterable[tuple[Line, bool]]) -> Iterator[tuple[Line, 
         heading = not in_list and _UNDERLINE.match(following.text)
         prose = prose and not code and not heading
         in_paragraph = prose and bool(line.text.strip())
-        yield line, prose
+        yield Passage(line, prose, wrapped=not _STARTS_BLOCK.match(following.text))

@@ -50,11 +50,11 @@ _QUOTE_MARK = re.compile(f"[{''.join([*_CLOSER_OF, *_CLOSER_OF.values()])}]")
 _SPEECH_OPENERS, _SPEECH_CLOSERS = "「『", "」』"
 
 
-def mask(line: str) -> str:
+def mask(line: str, quotations: bool = True) -> str:
     if _MAY_HOLD_MARKUP.search(line):
         line = _MARKUP.sub(_hide, line)
     parts, position = [], 0
-    for start, end in _quotations(line):
+    for start, end in _quotations(line) if quotations else ():
         parts += [line[position:start], NOUN.ljust(end - start, BLANK)]
         position = end
     return "".join([*parts, line[position:]])
