@@ -14,7 +14,9 @@ _HYPOTHESIS = re.compile(r"D-(\d+)\t[^\t]*\t(.*)", re.DOTALL)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", default=[STDIN], metavar="FILE", help="fairseq-generate's output, or shards")
+    parser.add_argument(
+        "files", nargs="*", default=[STDIN], metavar="FILE", help="fairseq-generate's output, or shards"
+    )
     parser.add_argument("--data", type=Path, required=True, metavar="DIR", help="the data folder that was decoded")
     parser.add_argument("--target-style", required=True, metavar="STYLE", help="as given to fairseq-generate")
     parser.add_argument("--gen-subset", default=TEST, metavar="SPLIT", help="as given to it (default: %(default)s)")

@@ -1,10 +1,9 @@
 """`formality prepare`."""
 
 import argparse
-import re
 from pathlib import Path
 
-from fairseq_formality.cli.arguments import add_encoding, positive
+from fairseq_formality.cli.arguments import add_encoding, positive, styled_file
 from fairseq_formality.data.folder import TEST, TRAIN, VALID
 from fairseq_formality.data.prepare import KEPT, Options, Source, prepare
 from fairseq_formality.errors import FormalityError
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(
             f"--{prefix}pairs",
             dest=f"{split}_pairs",
-            type=_styled_file,
+            type=styled_file,
             nargs=2,
             action="append",
             default=[],
@@ -29,14 +28,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(
             f"--{prefix}labelled",
             dest=f"{split}_labelled",
-            type=_styled_file,
+            type=styled_file,
             nargs="+",
             action="extend",
             default=[],
             metavar="STYLE=FILE",
             help=f"files of one style each for the {split} split",
         )
-    add("--unlabelled", type=Path, nargs="+", action="extend", default=[], metavar="FILE", help="Japanese to label by rule")
+    add(
+        "--unlabelled",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="Japanese to label by rule",
+    )
     add("--rule-pairs", action="store_true", help="also pair each unlabelled sentence with its rewrite by the rules")
     add("--language", metavar="CODE", help="ja turns on the rules, sentence splitting and, in export, style edits")
     add("--split-sentences", action=argparse.BooleanOptionalAction, help="cut lines into sentences (default: for ja)")
@@ -75,10 +82,3 @@ def run(args: argparse.Namespace) -> None:
     for (split, kind), counts in sorted(prepare(args.out, options, args.overwrite).items()):
         dropped = ", ".join(f"{count:,} {reason}" for reason, count in counts.items() if count and reason != KEPT)
         print(f"{split} {kind}: kept {counts[KEPT]:,}" + (f"; dropped {dropped}" if dropped else ""))
-
-
-def _styled_file(text: str) -> tuple[str, Path]:
-    match = re.fullmatch(r"([\w-]+)=(.+)", text, re.DOTALL)
-    if not match:
-        raise argparse.ArgumentTypeError(f"{text!r} is not STYLE=FILE, as in formal=train.txt")
-    return match[1], Path(match[2])

@@ -1,0 +1,1 @@
+"""Metrics. Each score carries the signature that reproduces it."""

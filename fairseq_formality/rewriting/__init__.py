@@ -1,0 +1,1 @@
+"""Rewriting text: the engines, and the model folder."""

@@ -1,0 +1,139 @@
+"""Between fairseq checkpoints and a model folder, in both directions."""
+
+import hashlib
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import options
+from fairseq.dataclass.utils import convert_namespace_to_omegaconf
+from omegaconf import OmegaConf
+from safetensors.torch import save
+
+import fairseq_formality.plugin  # noqa: F401
+from fairseq_formality.data.dictionary import SubwordDictionary
+from fairseq_formality.data.folder import DataFolder
+from fairseq_formality.errors import FormalityError
+from fairseq_formality.folders import new_folder
+from fairseq_formality.japanese.markers import STYLES
+from fairseq_formality.models.checkpoints import read_checkpoint
+from fairseq_formality.models.style_cnn import StyleCNN
+from fairseq_formality.models.transformer import MODEL_NAME, StyleTransformer
+from fairseq_formality.rewriting.model_folder import (
+    CLASSIFIER_WEIGHTS,
+    JAPANESE_EDITS,
+    MODEL_FORMAT,
+    MODEL_WEIGHTS,
+    NO_EDIT_POLICY,
+    ModelFolder,
+)
+from fairseq_formality.text.subwords import SUBWORDS_FILE
+
+MODEL_CHECKPOINT, CLASSIFIER_CHECKPOINT = "model.pt", "classifier.pt"
+
+_SIDE_FLAGS = ("layers", "embed_dim", "ffn_embed_dim", "attention_heads", "normalize_before")
+_MODEL_FLAGS = (
+    *(f"{side}_{flag}" for side in ("encoder", "decoder") for flag in _SIDE_FLAGS),
+    *("activation_fn", "no_scale_embedding", "formality_aug", "style_tag"),
+)
+_CLASSIFIER_FLAGS = ("embed_dim", "filter_sizes", "num_filters")
+_TIED = ("decoder.embed_tokens.weight", "decoder.output_projection.weight")
+_MAX_LENGTH = 256
+
+
+def export(
+    data: Path,
+    checkpoint: Path,
+    classifier: Path | None,
+    out: Path,
+    edit_policy: str | None = None,
+    overwrite: bool = False,
+) -> None:
+    source = DataFolder.open(data)
+    dictionary = SubwordDictionary(source.subwords, source.styles)
+    state = read_checkpoint(checkpoint, MODEL_NAME, dictionary.fingerprint)
+    flags = {flag: getattr(state["cfg"].model, flag) for flag in _MODEL_FLAGS}
+    files = {SUBWORDS_FILE: source.subwords.proto, MODEL_WEIGHTS: _half(_exportable(state, flags, dictionary))}
+    classifier_flags = None
+    if classifier is not None:
+        cnn = read_checkpoint(classifier, "style_cnn", dictionary.fingerprint)
+        classifier_flags = {flag: getattr(cnn["cfg"].model, flag) for flag in _CLASSIFIER_FLAGS}
+        weights = {name.removeprefix("cnn."): value for name, value in cnn["model"].items() if name.startswith("cnn.")}
+        files[CLASSIFIER_WEIGHTS] = _half(weights)
+    japanese = source.language == "ja" and tuple(source.styles) == STYLES
+    if edit_policy == JAPANESE_EDITS and not japanese:
+        raise FormalityError(
+            "--edit-policy japanese needs data prepared with --language ja and the styles formal and informal"
+        )
+    with new_folder(out, MODEL_FORMAT.manifest, overwrite) as path:
+        for name, content in files.items():
+            (path / name).write_bytes(content)
+        folder = ModelFolder(
+            path,
+            styles=source.styles,
+            edit_policy=edit_policy or (JAPANESE_EDITS if japanese else NO_EDIT_POLICY),
+            split_sentences=source.split_sentences,
+            max_length=min(_MAX_LENGTH, state["cfg"].model.max_source_positions - 2),
+            model=flags,
+            classifier=classifier_flags,
+            digest=hashlib.sha256(b"".join([*files.values(), repr(flags).encode()])).hexdigest(),
+        )
+        MODEL_FORMAT.save(folder)
+
+
+def unpack(model: Path | None, out: Path, overwrite: bool = False) -> None:
+    """Write checkpoints for `--finetune-from-model`, `--path` and `--style-classifier`, and their subwords."""
+    folder = ModelFolder.open(model)
+    dictionary = SubwordDictionary(folder.subwords, folder.styles)
+    with new_folder(out, MODEL_CHECKPOINT, overwrite) as path:
+        (path / SUBWORDS_FILE).write_bytes(folder.subwords.proto)
+        transformer = _transformer(folder.model, dictionary)
+        weights = {name: torch.from_numpy(array) for name, array in folder.weights(MODEL_WEIGHTS).items()}
+        tied = dict.fromkeys(_TIED, weights["encoder.embed_tokens.weight"])
+        args = _training_args("hybrid_transfer", MODEL_NAME, folder.model)
+        _save_checkpoint(path / MODEL_CHECKPOINT, args, transformer.state_dict() | weights | tied)
+        if folder.classifier is not None:
+            args = _training_args("style_classification", "style_cnn", folder.classifier)
+            weights = {
+                f"cnn.{name}": torch.from_numpy(array) for name, array in folder.weights(CLASSIFIER_WEIGHTS).items()
+            }
+            _save_checkpoint(path / CLASSIFIER_CHECKPOINT, args, StyleCNN(args, dictionary).state_dict() | weights)
+
+
+def _exportable(state: dict[str, Any], flags: dict[str, Any], dictionary: SubwordDictionary) -> dict[str, torch.Tensor]:
+    """The learned weights, once each, after checking that the recorded flags rebuild the same model."""
+    rebuilt, trained = _transformer(flags, dictionary), state["model"]
+    shapes = {name: value.shape for name, value in rebuilt.state_dict().items()}
+    same = shapes == {name: value.shape for name, value in trained.items()}
+    same = same and all(torch.equal(trained[name], trained["encoder.embed_tokens.weight"]) for name in _TIED)
+    if not same or flags["activation_fn"] not in ("relu", "gelu"):
+        raise FormalityError(
+            "this checkpoint uses Transformer options that a model folder cannot hold, such as learned positions or "
+            "separate embeddings; decode it with fairseq-generate (docs/formats.md lists what can be exported)"
+        )
+    return {name: trained[name] for name, _ in rebuilt.named_parameters()}
+
+
+def _transformer(flags: dict[str, Any], dictionary: SubwordDictionary) -> StyleTransformer:
+    task = Namespace(source_dictionary=dictionary, target_dictionary=dictionary)
+    return StyleTransformer.build_model(Namespace(**flags), task)
+
+
+def _half(weights: dict[str, torch.Tensor]) -> bytes:
+    return save({name: value.half().contiguous() for name, value in weights.items()})
+
+
+def _training_args(task: str, arch: str, flags: dict[str, Any]) -> Any:
+    args = options.parse_args_and_arch(options.get_training_parser(), ["data", "--task", task, "--arch", arch])
+    vars(args).update(flags)
+    if arch == MODEL_NAME:
+        args.decoder_input_dim = args.decoder_output_dim = args.decoder_embed_dim
+    return args
+
+
+def _save_checkpoint(path: Path, args: Namespace, weights: dict[str, torch.Tensor]) -> None:
+    cfg = OmegaConf.to_container(convert_namespace_to_omegaconf(args), resolve=True, enum_to_str=True)
+    history = {"criterion_name": "", "optimizer_name": "", "lr_scheduler_state": {}, "num_updates": 0}
+    extra = {"train_iterator": {"epoch": 1, "iterations_in_epoch": 0}}
+    torch.save({"args": None, "cfg": cfg, "model": weights, "optimizer_history": [history], "extra_state": extra}, path)

@@ -1,0 +1,23 @@
+"""Phrases that the user wants left as they are."""
+
+import re
+from collections.abc import Iterable
+
+
+class Keep:
+    def __init__(self, phrases: Iterable[str] = ()) -> None:
+        longest_first = sorted(filter(None, [phrases] if isinstance(phrases, str) else phrases), key=len, reverse=True)
+        self._pattern = re.compile(f"(?=({'|'.join(map(re.escape, longest_first))}))") if longest_first else None
+
+    def positions(self, line: str) -> set[int]:
+        """The offsets of every character inside a kept phrase."""
+        if self._pattern is None:
+            return set()
+        return {position for match in self._pattern.finditer(line) for position in range(*match.span(1))}
+
+
+def touches(start: int, end: int, kept: set[int]) -> bool:
+    """Whether changing `line[start:end]` changes a kept phrase. Inserting does so only inside one."""
+    if start == end:
+        return start in kept and start - 1 in kept
+    return bool(kept) and not kept.isdisjoint(range(start, end))
