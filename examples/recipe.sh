@@ -1,0 +1,67 @@
+# What the recipes share. Sourced by each run.sh, which is called as `run.sh DATA_DIR WORK_DIR`.
+set -euo pipefail
+
+[ $# -eq 2 ] || { echo "usage: [QUICK=1] $0 DATA_DIR WORK_DIR" >&2; exit 2; }
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+CORPORA=$(cd "$1" && pwd)
+if [ -d "$ROOT/.venv" ] && ! command -v formality >/dev/null; then PATH="$ROOT/.venv/bin:$PATH"; fi
+command -v formality >/dev/null || { echo "install first: $ROOT/scripts/install.sh" >&2; exit 2; }
+mkdir -p "$2"
+cd "$2"
+
+# size FULL QUICK: one or the other.
+size() { if [ "${QUICK:-0}" = 1 ]; then echo "$2"; else echo "$1"; fi; }
+
+# A quick run's finished steps must not pass for a full run's.
+[ -e size ] || size full quick > size
+[ "$(cat size)" = "$(size full quick)" ] || { echo "$2 holds a $(cat size) run; use another WORK_DIR" >&2; exit 2; }
+
+# once NAME COMMAND...: run the command unless it has already finished, and note how long it took.
+once() {
+  local name=$1 start=$SECONDS
+  shift
+  mkdir -p done
+  [ ! -e "done/$name" ] || return 0
+  echo "== $name" >&2
+  "$@"
+  echo "$((SECONDS - start)) seconds" > "done/$name"
+}
+
+# train NAME DATA UPDATES FLAGS...: writes checkpoints/NAME/checkpoint_last.pt, resuming from it if it is there.
+train() {
+  local name=$1 data=$2 updates=$3
+  shift 3
+  mkdir -p logs
+  once "train.$name" logged "logs/$name.log" fairseq-train "$data" --user-dir fairseq_formality \
+    --save-dir "checkpoints/$name" --max-update "$updates" --optimizer adam --adam-betas '(0.9, 0.98)' \
+    --save-interval-updates 500 --keep-interval-updates 1 --no-epoch-checkpoints \
+    --required-batch-size-multiple 1 --num-workers 0 --log-format simple --log-interval 50 "$@"
+}
+
+# logged FILE COMMAND...: everything goes to the file; progress and errors also go to the terminal.
+logged() {
+  local log=$1
+  shift
+  "$@" 2>&1 | tee -a "$log" | { grep --line-buffered -E '\| (train_inner|valid) \||[Ee]rror' || true; }
+}
+
+# decode OUTPUT DATA SPLIT STYLE MODEL FLAGS...: one line of OUTPUT for each line that was prepared.
+decode() {
+  local output=$1 data=$2 split=$3 style=$4 model=$5
+  shift 5
+  [ ! -e "$output" ] || return 0
+  echo "== $output" >&2
+  mkdir -p "$(dirname "$output")"
+  fairseq-generate "$data" --user-dir fairseq_formality --path "checkpoints/$model/checkpoint_last.pt" \
+    --gen-subset "$split" --target-style "$style" --max-len-a 1.5 --max-len-b 10 --max-tokens 1500 --num-workers 0 \
+    "$@" > "$output.log"
+  formality collect "$output.log" --data "$data" --gen-subset "$split" --target-style "$style" > "$output.part"
+  mv "$output.part" "$output"
+}
+
+# rows SYSTEM SUFFIX FILE FLAGS...: score a file as rows of results.tsv, with SUFFIX after each metric's name.
+rows() {
+  local system=$1 suffix=$2
+  shift 2
+  formality score --tsv "$@" | awk -F '\t' -v OFS='\t' -v name="$system" -v suffix="$suffix" 'NR > 1 { print name, $2 suffix, $3 }'
+}
