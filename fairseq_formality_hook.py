@@ -144,6 +144,8 @@ def _is_patched_release(name: str, origin: str) -> bool:
 class Finder:
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if sys.meta_path[0] is not Finder:  # pytest puts its own finder first, and with it would load hydra unpatched
+            sys.meta_path[:] = [Finder, *(finder for finder in sys.meta_path if finder is not Finder)]
         if name not in PATCHES:
             return None
         from importlib.machinery import PathFinder

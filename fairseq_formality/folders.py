@@ -1,6 +1,7 @@
-"""Versioned folders that appear whole or not at all."""
+"""Files and versioned folders that appear whole or not at all."""
 
 import json
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -45,10 +46,11 @@ class FolderFormat(NamedTuple):
 
 
 @contextmanager
-def new_folder(path: Path, marker: str, overwrite: bool = False) -> Iterator[Path]:
+def new_folder(path: Path, marker: str, own_files: str, overwrite: bool = False) -> Iterator[Path]:
     """A scratch folder that becomes `path` if the block ends well.
 
-    `overwrite` replaces only an earlier folder of the same kind, known by its `marker` file.
+    `overwrite` replaces only an earlier folder of the same kind, known by its `marker` file, and in it
+    only the files whose names match `own_files`.
     """
     path = path.resolve()
     if path.exists() and not (path.is_dir() and not any(path.iterdir())):
@@ -62,16 +64,27 @@ def new_folder(path: Path, marker: str, overwrite: bool = False) -> Iterator[Pat
         new.mkdir()
         yield new
         if path.exists():
-            _keep_strangers(path, new, marker)
+            _keep_strangers(path, new, own_files)
             path.rename(old)
         new.rename(path)
 
 
-def _keep_strangers(old: Path, new: Path, marker: str) -> None:
+@contextmanager
+def new_file(path: Path, overwrite: bool = False) -> Iterator[Path]:
+    """A scratch file that becomes `path` if the block ends well."""
+    if path.is_dir() or (path.exists() and not overwrite):
+        raise FormalityError(
+            f"{path} exists; " + ("name a file" if path.is_dir() else "pass --overwrite to replace it")
+        )
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", suffix=".partial", dir=path.parent) as scratch:
+        yield Path(scratch, "new")
+        Path(scratch, "new").replace(path)
+
+
+def _keep_strangers(old: Path, new: Path, own_files: str) -> None:
     """Carry over what the user added to the folder being replaced, such as checkpoints or notes."""
     for entry in old.iterdir():
-        ours = entry.name == marker or entry.name.endswith(
-            (".bin", ".idx", ".styles.npy", ".lines.jsonl", ".safetensors")
-        )
-        if not ours and not (new / entry.name).exists():
+        if not re.fullmatch(own_files, entry.name) and not (new / entry.name).exists():
             shutil.move(entry, new / entry.name)

@@ -16,7 +16,6 @@ def folders(description: str | None) -> tuple[Path, Path]:
     args = parser.parse_args()
     if not args.corpus.is_dir():
         parser.error(f"{args.corpus} is not a folder; docs/corpora.md says where to get the corpus")
-    args.out.mkdir(parents=True, exist_ok=True)
     return args.corpus, args.out
 
 
@@ -25,6 +24,7 @@ def write(path: Path, lines: Iterable[str]) -> None:
     text = "".join(" ".join(line.splitlines()).strip() + "\n" for line in lines)
     if not text:
         raise SystemExit(f"found no text for {path}; docs/corpora.md gives the layouts that are read")
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
 
 

@@ -15,6 +15,8 @@ COMMANDS = {
     "prepare": "turn raw text into a data folder for fairseq",
     "collect": "turn fairseq-generate's output into one line for each input line",
     "score": "measure rewrites",
+    "embed": "write a vector for each line",
+    "probe": "measure how much style a linear classifier finds in a pretrained encoder",
     "export": "write a model folder from checkpoints",
     "unpack": "write checkpoints to fine-tune from a model folder",
 }
@@ -42,7 +44,7 @@ def main(argv: list[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
-    except (FormalityError, OSError) as error:
+    except (FormalityError, argparse.ArgumentTypeError, OSError) as error:
         named = isinstance(error, OSError) and error.filename is not None
         message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else error
         print(f"formality: error: {message}", file=sys.stderr)

@@ -21,6 +21,19 @@ def add_document_options(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
 
 
+def add_rule(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--rule",
+        choices=["any", "final"],
+        default="any",
+        help="Japanese is formal with any polite form (the default), or only if its final predicate is polite",
+    )
+
+
+def add_corrector(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--gec-command", metavar="COMMAND", help="a grammar corrector that reads and writes lines")
+
+
 def kept_phrases(args: argparse.Namespace) -> list[str]:
     return [line.strip() for line in read_texts(args.keep, args.encoding)] if args.keep else []
 

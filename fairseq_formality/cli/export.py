@@ -9,7 +9,7 @@ from fairseq_formality.rewriting.model_folder import JAPANESE_EDITS, NO_EDIT_POL
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--data", type=Path, required=True, metavar="DIR", help="the data folder that the model was trained on")
-    add("--checkpoint", type=Path, required=True, metavar="CKPT", help="of the transfer model")
+    add("--checkpoint", type=Path, metavar="CKPT", help="of the model; without it, the folder can only label")
     add("--style-classifier", type=Path, metavar="CKPT", help="for the filter; without it, nothing is filtered")
     add(
         "--edit-policy",

@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from fairseq_formality.cli.arguments import add_encoding, positive, styled_file
-from fairseq_formality.data.folder import TEST, TRAIN, VALID
+from fairseq_formality.data.folder import LABELLED, PAIRS, TEST, TRAIN, TRANSLATIONS, VALID
 from fairseq_formality.data.prepare import KEPT, Options, Source, prepare
 from fairseq_formality.errors import FormalityError
+from fairseq_formality.rewriting.model_folder import ModelFolder
 
 _PREFIXES = {TRAIN: "", VALID: "valid-", TEST: "test-"}
 
@@ -35,6 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="STYLE=FILE",
             help=f"files of one style each for the {split} split",
         )
+        add(
+            f"--{prefix}translations",
+            dest=f"{split}_translations",
+            nargs=2,
+            action="append",
+            default=[],
+            metavar=("STYLE=FILE", "FILE"),
+            help=f"a file of one style and its translation, for the {split} split; may be repeated",
+        )
     add(
         "--unlabelled",
         type=Path,
@@ -42,7 +52,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="FILE",
-        help="Japanese to label by rule",
+        help="to label by the Japanese rules, or by --labeller",
+    )
+    add("--labeller", type=Path, metavar="DIR", help="a model folder whose classifier labels the unlabelled text")
+    add(
+        "--min-confidence",
+        type=_probability,
+        default=Options.min_confidence,
+        help="that it must exceed (default: %(default)s)",
     )
     add("--rule-pairs", action="store_true", help="also pair each unlabelled sentence with its rewrite by the rules")
     add("--language", metavar="CODE", help="ja turns on the rules, sentence splitting and, in export, style edits")
@@ -57,18 +74,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
 
 
+def _probability(text: str) -> float:
+    if not 0 <= float(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a probability below 1, such as 0.995")
+    return float(text)
+
+
 def run(args: argparse.Namespace) -> None:
     sources = []
     for split in _PREFIXES:
         for (first, first_file), (second, second_file) in getattr(args, f"{split}_pairs"):
             if first == second:
                 raise FormalityError(f"both sides of a pair are {first!r}; name two styles")
-            sources.append(Source(split, (first, second), (first_file, second_file)))
-        sources += [Source(split, (style,), (file,)) for style, file in getattr(args, f"{split}_labelled")]
+            sources.append(Source(split, PAIRS, (first, second), (first_file, second_file)))
+        sources += [Source(split, LABELLED, (style,), (file,)) for style, file in getattr(args, f"{split}_labelled")]
+        for styled, translation in getattr(args, f"{split}_translations"):
+            style, file = styled_file(styled)
+            sources.append(Source(split, TRANSLATIONS, (style, style), (file, Path(translation))))
     options = Options(
         sources=sources,
         unlabelled=args.unlabelled,
         rule_pairs=args.rule_pairs,
+        labeller=ModelFolder.open(args.labeller).text_classifier() if args.labeller else None,
+        min_confidence=args.min_confidence,
         language=args.language,
         split_sentences=args.language == "ja" if args.split_sentences is None else args.split_sentences,
         styles=args.styles,

@@ -8,8 +8,9 @@ from torch.nn import functional
 
 from fairseq_formality.data.datasets import teacher_input
 from fairseq_formality.decoding.rollout import Rollout
+from fairseq_formality.decoding.stepper import EncoderOut
+from fairseq_formality.models.checkpoints import GuidingClassifier
 from fairseq_formality.models.transformer import StyleTransformer
-from fairseq_formality.modules.cnn import SentenceCNN
 from fairseq_formality.modules.output_loss import projected_cross_entropy
 from fairseq_formality.text.subwords import PAD
 
@@ -21,12 +22,14 @@ class LabelledBatch(NamedTuple):
 
 def sequence_nll(model: StyleTransformer, source: Tensor, target: LabelledBatch, smoothing: float = 0.0) -> Tensor:
     """-log P(target | source, the target's style)."""
-    features, _ = model(
-        source, None, teacher_input(target.tokens), target.style, features_only=True
-    )  # (batch, time, dim)
-    present = target.tokens != PAD
+    return decoder_nll(model, model.encoder(source, None, target.style), target.tokens, smoothing)
+
+
+def decoder_nll(model: StyleTransformer, encoder_out: EncoderOut, target: Tensor, smoothing: float = 0.0) -> Tensor:
+    features, _ = model.decode(teacher_input(target), encoder_out, features_only=True)  # (batch, time, dim)
+    present = target != PAD
     weight = model.decoder.output_projection.weight
-    return projected_cross_entropy(features[present], weight, target.tokens[present], smoothing)
+    return projected_cross_entropy(features[present], weight, target[present], smoothing)
 
 
 def translation_loss(model: StyleTransformer, source: Tensor, target: LabelledBatch, smoothing: float = 0.0) -> Tensor:
@@ -34,15 +37,17 @@ def translation_loss(model: StyleTransformer, source: Tensor, target: LabelledBa
     return sequence_nll(model, source, target, smoothing)
 
 
-def classifier_guided_loss(classifier: SentenceCNN, rewritten: Rollout, style: Tensor) -> tuple[Tensor, Tensor]:
+def classifier_guided_loss(classifier: GuidingClassifier, rewritten: Rollout, style: Tensor) -> tuple[Tensor, Tensor]:
     """Eq. 4: the frozen classifier should see `style` in the soft rewrite. Also returns its (batch) verdicts."""
     logits = classifier.classify(rewritten.embed(classifier.embedding.weight), rewritten.tokens != PAD)
     return functional.cross_entropy(logits.float(), style, reduction="sum"), logits.argmax(1)
 
 
-def self_reconstruction_loss(model: StyleTransformer, batch: LabelledBatch, smoothing: float = 0.0) -> Tensor:
-    """Eq. 5: a sentence already in the wanted style stays as it is."""
-    return sequence_nll(model, batch.tokens, batch, smoothing)
+def self_reconstruction_loss(
+    model: StyleTransformer, source: Tensor, batch: LabelledBatch, smoothing: float = 0.0
+) -> Tensor:
+    """Eq. 5: a sentence already in the wanted style stays as it is. `source` is that sentence, or a noisy copy."""
+    return sequence_nll(model, source, batch, smoothing)
 
 
 def cycle_loss(model: StyleTransformer, batch: LabelledBatch, rewritten: Tensor, smoothing: float = 0.0) -> Tensor:

@@ -10,7 +10,7 @@ from fairseq.data.indexed_dataset import MMapIndexedDataset
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from fairseq_formality.data.folder import DataFolder
+from fairseq_formality.data.folder import KINDS, DataFolder, styled_sides
 from fairseq_formality.text.subwords import EOS, PAD
 
 Sample = dict[str, Any]
@@ -27,6 +27,12 @@ class Column(NamedTuple):
         file = MMapIndexedDataset(folder.prefix(split, kind, side))
         rows = np.arange(len(file))
         return cls([file], np.stack([0 * rows, rows, file.sizes, folder.read_styles(split, kind, side)], axis=1))
+
+    @classmethod
+    def styled(cls, folder: DataFolder, split: str) -> "Column":
+        """Every sentence of a split but the other language's side of translations, in the order of its lines."""
+        sides = [(kind, side) for kind in KINDS if kind in folder.kinds(split) for side in styled_sides(kind)]
+        return cls.join([cls.load(folder, split, kind, side) for kind, side in sides])
 
     @classmethod
     def join(cls, columns: Sequence["Column"]) -> "Column":
@@ -115,6 +121,27 @@ class RewriteDataset(_SortedDataset):
 
     def batch(self, indices: list[int]) -> Sample:
         return seq2seq_batch(self.source.take(indices), self.target and self.target.take(indices))
+
+
+class BaseTaskDataset(_SortedDataset):
+    """Sources and targets with one label: that of whichever is in the styled language."""
+
+    def __init__(self, source: Column, target: Column) -> None:
+        self.source, self.target, self.sizes = source, target, np.maximum(source.sizes, target.sizes)
+
+    def batch(self, indices: list[int]) -> Sample:
+        sample = seq2seq_batch(self.source.take(indices), self.target.take(indices))
+        return sample | {"label": sample["net_input"]["style"]}
+
+
+class RoundTripDataset(BaseTaskDataset):
+    """The second leg's batch, holding its reverse for the first."""
+
+    def batch(self, indices: list[int]) -> Sample:
+        sample = super().batch(indices)
+        sample["first_leg"] = seq2seq_batch(self.target.take(indices), self.source.take(indices))
+        sample["ntokens"] += sample["first_leg"]["ntokens"]
+        return sample
 
 
 class ClassificationDataset(_SortedDataset):

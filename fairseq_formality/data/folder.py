@@ -18,7 +18,9 @@ from fairseq_formality.text.subwords import Subwords
 DATA_FORMAT = FolderFormat("data folder", "data.json", version=1, made_by="`formality prepare`")
 
 TRAIN, VALID, TEST = "train", "valid", "test"
-PAIRS, RULE_PAIRS, LABELLED = "pairs", "rule_pairs", "labelled"
+PAIRS, RULE_PAIRS, LABELLED, TRANSLATIONS = "pairs", "rule_pairs", "labelled", "translations"
+KINDS = (PAIRS, RULE_PAIRS, LABELLED, TRANSLATIONS)  # the order in which a split is decoded
+DATA_FILES = rf"({TRAIN}|{VALID}|{TEST})\.(({'|'.join(KINDS)})\.[01]\.(bin|idx|styles\.npy)|lines\.jsonl)"
 
 
 class LineRecord(NamedTuple):
@@ -84,8 +86,15 @@ class DataFolder:
             yield from (LineRecord(**json.loads(line)) for line in file)
 
 
+def styled_sides(kind: str) -> tuple[int, ...]:
+    """Side 1 of a translation is in the other language, and only repeats the style of side 0."""
+    return (0, 1) if kind in (PAIRS, RULE_PAIRS) else (0,)
+
+
 def source_side(kind: str, styles: Sequence[object], target: object) -> int | None:
     """Which side of an example is rewritten into the target style, if any."""
+    if kind == TRANSLATIONS:
+        return None
     if kind == LABELLED:
         return None if styles[0] == target else 0
     return 1 - styles.index(target) if target in styles else None

@@ -7,14 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tqdm import tqdm
+
+from fairseq_formality.classify.text import TextClassifier
 from fairseq_formality.data.examples import Example, cut_line, label_by_rule, mapped
 from fairseq_formality.data.folder import (
+    DATA_FILES,
     DATA_FORMAT,
+    KINDS,
     LABELLED,
-    PAIRS,
     RULE_PAIRS,
     TEST,
     TRAIN,
+    TRANSLATIONS,
     VALID,
     DataFolder,
     LineRecord,
@@ -28,6 +33,7 @@ from fairseq_formality.text.subwords import SUBWORDS_FILE, Subwords
 KEPT = "kept"
 _SUBWORD_SAMPLE = 200_000
 _HELD_OUT = 500
+_LABELLED_AT_ONCE = 4096
 
 Report = dict[tuple[str, str], Counter[str]]
 
@@ -36,6 +42,7 @@ class Source(NamedTuple):
     """One file of one style, or two parallel files."""
 
     split: str
+    kind: str
     styles: tuple[str, ...]
     files: tuple[Path, ...]
 
@@ -45,6 +52,8 @@ class Options:
     sources: list[Source] = field(default_factory=list)
     unlabelled: list[Path] = field(default_factory=list)
     rule_pairs: bool = False
+    labeller: TextClassifier | None = None  # for the unlabelled text, in place of the rules
+    min_confidence: float = 0.995
     language: str | None = None
     split_sentences: bool = False
     styles: list[str] | None = None
@@ -60,7 +69,7 @@ def prepare(out: Path, options: Options, overwrite: bool = False) -> Report:
     """Write the folder. Returns, for each split and kind, how many examples were kept and why others were not."""
     styles = _styles(options)
     subwords = Subwords.load(options.subwords) if options.subwords else None
-    with new_folder(out, DATA_FORMAT.manifest, overwrite) as path:
+    with new_folder(out, DATA_FORMAT.manifest, DATA_FILES, overwrite) as path:
         corpus = _Corpus(options)
         corpus.read()
         corpus.clean()
@@ -72,14 +81,18 @@ def prepare(out: Path, options: Options, overwrite: bool = False) -> Report:
 
 def _styles(options: Options) -> list[str]:
     found = {style for source in options.sources for style in source.styles}
-    if options.unlabelled or options.rule_pairs:
+    if options.labeller:
+        if options.rule_pairs or not options.unlabelled:
+            raise FormalityError("--labeller labels --unlabelled text, and does not go with --rule-pairs")
+        found.update(options.labeller.styles)
+    elif options.unlabelled or options.rule_pairs:
         if options.language != "ja":
-            raise FormalityError("the rules that label text and make pairs are for Japanese; pass --language ja")
+            raise FormalityError("the rules are for Japanese; pass --language ja, or a trained --labeller")
         if not options.unlabelled:
             raise FormalityError("--rule-pairs makes pairs from --unlabelled text, and none was given")
         found.update(STYLES)
     if not found:
-        raise FormalityError("no input; give --pairs, --labelled or --unlabelled")
+        raise FormalityError("no input; give --pairs, --labelled, --translations or --unlabelled")
     styles = sorted(set(options.styles or found))
     if unknown := found.difference(styles):
         raise FormalityError(f"unknown style {min(unknown)!r}; --styles has {', '.join(styles)}")
@@ -105,11 +118,14 @@ class _Corpus:
         for source, sides in zip(self.options.sources, columns, strict=True):
             self._add(source, list(zip(*sides, strict=True)))
         for file, lines in zip(self.options.unlabelled, unlabelled, strict=True):
-            self._add_unlabelled(file, lines)
+            if self.options.labeller:
+                self._add_pseudo_labelled(file, lines, self.options.labeller)
+            else:
+                self._add_rule_labelled(file, lines)
 
     def _add(self, source: Source, lines: list[tuple[str, ...]]) -> None:
-        kind = PAIRS if len(source.files) == 2 else LABELLED
-        by_sentence = self.options.split_sentences
+        kind = source.kind
+        by_sentence = self.options.split_sentences and kind != TRANSLATIONS
         workers = self.options.workers if by_sentence else 1
         examples = self.examples[source.split, kind]
         for sentences, gaps in mapped(partial(cut_line, by_sentence=by_sentence), lines, workers, source.files[0].name):
@@ -120,7 +136,20 @@ class _Corpus:
             if source.split != TRAIN:
                 self.records[source.split].append(LineRecord(kind, source.styles, gaps))
 
-    def _add_unlabelled(self, file: Path, lines: list[str]) -> None:
+    def _add_pseudo_labelled(self, file: Path, lines: list[str], labeller: TextClassifier) -> None:
+        """Transfer paper, §5.1: keep what the classifier is sure of."""
+        cut = [cut_line((line,), self.options.split_sentences)[0] for line in lines]
+        self.report[TRAIN, LABELLED]["blank"] += cut.count([])
+        texts = [text for sentences in cut for (text,) in sentences]
+        for start in tqdm(range(0, len(texts), _LABELLED_AT_ONCE), desc=file.name, disable=None, leave=False):
+            part = texts[start : start + _LABELLED_AT_ONCE]
+            for text, (style, confidence) in zip(part, labeller(part), strict=True):
+                if confidence > self.options.min_confidence:
+                    self.examples[TRAIN, LABELLED].append(Example((style,), (text,)))
+                else:
+                    self.report[TRAIN, LABELLED]["unsure"] += 1
+
+    def _add_rule_labelled(self, file: Path, lines: list[str]) -> None:
         label_line = partial(label_by_rule, make_pairs=self.options.rule_pairs)
         for sentences in mapped(label_line, lines, self.options.workers, file.name):
             if not sentences:
@@ -184,7 +213,7 @@ class _Corpus:
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items() if reason != KEPT)
             raise FormalityError(f"no training examples are left ({reasons or 'the files are empty'})")
         for split, records in self.records.items():
-            folder.write_lines(split, sorted(records, key=lambda record: record.kind == LABELLED))
+            folder.write_lines(split, sorted(records, key=lambda record: KINDS.index(record.kind)))
         DATA_FORMAT.save(folder)
 
     def _write_part(self, folder: DataFolder, split: str, kind: str, examples: list[Example]) -> int:

@@ -99,6 +99,8 @@ class Verb(NamedTuple):
 def verb_at(words: Words, index: int) -> Verb | None:
     """The verb that the dictionary sees in a word, corrected by its context."""
     word = words[index]
+    if word.surface == "いっ" and words[index - 1].subtype == "接続助詞":  # 持っていった, unlike 嫌だっていった
+        return Verb.of("いく", IKU)
     for context, lemma in HOMOGRAPHS.get(word.surface, ()):
         if re.search(context, words.before(index)):
             return Verb.of(lemma, _HOMOGRAPH_ENDINGS.get(lemma) or GODAN[lemma[-1]])

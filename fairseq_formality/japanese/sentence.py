@@ -31,6 +31,10 @@ class Sentence:
         """Formal with any polite form, informal with a predicate and none, else undecided."""
         return FORMAL if self.polite else INFORMAL if self.plain else UNDECIDED
 
+    def final_form(self) -> Marker | None:
+        """The representation paper's rule (§3.2): only the last verb or copula counts."""
+        return max([*self.polite, *self.plain], key=lambda marker: marker.start, default=None)
+
     @property
     def evidence(self) -> Marker | None:
         """The form that decides the label."""
@@ -68,8 +72,12 @@ def overall_label(sentences: list[Sentence]) -> str:
     return INFORMAL if any(sentence.plain for sentence in sentences) else UNDECIDED
 
 
-def label_line(line: str) -> str:
-    return overall_label(analyse(line))
+def final_label(sentences: list[Sentence]) -> str:
+    """The style of the last predicate."""
+    return next((form.style for sentence in reversed(sentences) if (form := sentence.final_form())), UNDECIDED)
+
+
+RULES = {"any": overall_label, "final": final_label}
 
 
 def _merged(phrases: list[Marker], forms: list[Marker]) -> list[Marker]:

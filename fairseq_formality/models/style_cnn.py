@@ -11,6 +11,8 @@ from fairseq_formality.data.dictionary import SubwordDictionary
 from fairseq_formality.models.vocabulary import bind_vocabulary
 from fairseq_formality.modules.cnn import SentenceCNN
 
+CNN_NAME = "style_cnn"
+
 
 @dataclass
 class StyleCNNConfig(FairseqDataclass):
@@ -20,7 +22,7 @@ class StyleCNNConfig(FairseqDataclass):
     dropout: float = field(default=0.5, metadata={"help": "dropout on the pooled features"})
 
 
-@register_model("style_cnn", dataclass=StyleCNNConfig)
+@register_model(CNN_NAME, dataclass=StyleCNNConfig)
 class StyleCNN(BaseFairseqModel):
     def __init__(self, cfg: StyleCNNConfig, dictionary: SubwordDictionary) -> None:
         super().__init__()

@@ -30,7 +30,7 @@ def _specification(folder: ModelFolder, style: int) -> Any:
     """Tokens are named by their numbers, so no subword can be mistaken for a special symbol."""
     from ctranslate2 import specs
 
-    flags, weights = folder.model, folder.weights(MODEL_WEIGHTS)
+    flags, weights = folder.model_flags, folder.weights(MODEL_WEIGHTS)
     _fold_augmentation(weights, flags, style)
     activation = specs.Activation.GELU if flags["activation_fn"] == "gelu" else specs.Activation.RELU
     encoder, decoder = (

@@ -17,8 +17,8 @@ from fairseq_formality.data.folder import DataFolder
 from fairseq_formality.errors import FormalityError
 from fairseq_formality.folders import new_folder
 from fairseq_formality.japanese.markers import STYLES
-from fairseq_formality.models.checkpoints import read_checkpoint
-from fairseq_formality.models.style_cnn import StyleCNN
+from fairseq_formality.models.checkpoints import build_transformer, read_checkpoint
+from fairseq_formality.models.style_cnn import CNN_NAME, StyleCNN
 from fairseq_formality.models.transformer import MODEL_NAME, StyleTransformer
 from fairseq_formality.rewriting.model_folder import (
     CLASSIFIER_WEIGHTS,
@@ -31,11 +31,12 @@ from fairseq_formality.rewriting.model_folder import (
 from fairseq_formality.text.subwords import SUBWORDS_FILE
 
 MODEL_CHECKPOINT, CLASSIFIER_CHECKPOINT = "model.pt", "classifier.pt"
+_UNPACKED = "unpacked.txt"
 
 _SIDE_FLAGS = ("layers", "embed_dim", "ffn_embed_dim", "attention_heads", "normalize_before")
 _MODEL_FLAGS = (
     *(f"{side}_{flag}" for side in ("encoder", "decoder") for flag in _SIDE_FLAGS),
-    *("activation_fn", "no_scale_embedding", "formality_aug", "style_tag"),
+    *("activation_fn", "no_scale_embedding", "formality_aug", "style_tag", "style_head"),
 )
 _CLASSIFIER_FLAGS = ("embed_dim", "filter_sizes", "num_filters")
 _TIED = ("decoder.embed_tokens.weight", "decoder.output_projection.weight")
@@ -44,37 +45,45 @@ _MAX_LENGTH = 256
 
 def export(
     data: Path,
-    checkpoint: Path,
+    checkpoint: Path | None,
     classifier: Path | None,
     out: Path,
     edit_policy: str | None = None,
     overwrite: bool = False,
 ) -> None:
+    if checkpoint is None and classifier is None:
+        raise FormalityError("nothing to export; give --checkpoint, --style-classifier or both")
     source = DataFolder.open(data)
     dictionary = SubwordDictionary(source.subwords, source.styles)
-    state = read_checkpoint(checkpoint, MODEL_NAME, dictionary.fingerprint)
-    flags = {flag: getattr(state["cfg"].model, flag) for flag in _MODEL_FLAGS}
-    files = {SUBWORDS_FILE: source.subwords.proto, MODEL_WEIGHTS: _half(_exportable(state, flags, dictionary))}
-    classifier_flags = None
+    files = {SUBWORDS_FILE: source.subwords.proto}
+    flags, classifier_flags, max_length, translates = None, None, _MAX_LENGTH, False
+    if checkpoint is not None:
+        state = read_checkpoint(checkpoint, dictionary.fingerprint, MODEL_NAME)
+        args = state["cfg"].model
+        flags = {flag: getattr(args, flag) for flag in _MODEL_FLAGS}
+        files[MODEL_WEIGHTS] = _half(_exportable(state, flags, dictionary))
+        max_length = min(max_length, args.max_source_positions - 2)
+        translates = getattr(args, "base_task", None) == "translation"
     if classifier is not None:
-        cnn = read_checkpoint(classifier, "style_cnn", dictionary.fingerprint)
+        cnn = read_checkpoint(classifier, dictionary.fingerprint, CNN_NAME)
         classifier_flags = {flag: getattr(cnn["cfg"].model, flag) for flag in _CLASSIFIER_FLAGS}
         weights = {name.removeprefix("cnn."): value for name, value in cnn["model"].items() if name.startswith("cnn.")}
         files[CLASSIFIER_WEIGHTS] = _half(weights)
-    japanese = source.language == "ja" and tuple(source.styles) == STYLES
+    japanese = source.language == "ja" and tuple(source.styles) == STYLES and not translates
     if edit_policy == JAPANESE_EDITS and not japanese:
         raise FormalityError(
-            "--edit-policy japanese needs data prepared with --language ja and the styles formal and informal"
+            "--edit-policy japanese is for models that rewrite --language ja between formal and informal"
         )
-    with new_folder(out, MODEL_FORMAT.manifest, overwrite) as path:
+    with new_folder(out, MODEL_FORMAT.manifest, f"{MODEL_WEIGHTS}|{CLASSIFIER_WEIGHTS}", overwrite) as path:
         for name, content in files.items():
             (path / name).write_bytes(content)
         folder = ModelFolder(
             path,
             styles=source.styles,
             edit_policy=edit_policy or (JAPANESE_EDITS if japanese else NO_EDIT_POLICY),
-            split_sentences=source.split_sentences,
-            max_length=min(_MAX_LENGTH, state["cfg"].model.max_source_positions - 2),
+            split_sentences=source.split_sentences and not translates,
+            max_length=max_length,
+            translates=translates,
             model=flags,
             classifier=classifier_flags,
             digest=hashlib.sha256(b"".join([*files.values(), repr(flags).encode()])).hexdigest(),
@@ -82,23 +91,31 @@ def export(
         MODEL_FORMAT.save(folder)
 
 
+def load_transformer(folder: ModelFolder) -> StyleTransformer:
+    model = _transformer(folder.model_flags, SubwordDictionary(folder.subwords, folder.styles))
+    weights = {name: torch.from_numpy(array) for name, array in folder.weights(MODEL_WEIGHTS).items()}
+    model.load_state_dict(model.state_dict() | weights | dict.fromkeys(_TIED, weights["encoder.embed_tokens.weight"]))
+    return model
+
+
 def unpack(model: Path | None, out: Path, overwrite: bool = False) -> None:
     """Write checkpoints for `--finetune-from-model`, `--path` and `--style-classifier`, and their subwords."""
     folder = ModelFolder.open(model)
-    dictionary = SubwordDictionary(folder.subwords, folder.styles)
-    with new_folder(out, MODEL_CHECKPOINT, overwrite) as path:
+    with new_folder(out, _UNPACKED, f"{MODEL_CHECKPOINT}|{CLASSIFIER_CHECKPOINT}", overwrite) as path:
+        (path / _UNPACKED).write_text(f"Unpacked from the model folder with the digest {folder.digest}.\n")
         (path / SUBWORDS_FILE).write_bytes(folder.subwords.proto)
-        transformer = _transformer(folder.model, dictionary)
-        weights = {name: torch.from_numpy(array) for name, array in folder.weights(MODEL_WEIGHTS).items()}
-        tied = dict.fromkeys(_TIED, weights["encoder.embed_tokens.weight"])
-        args = _training_args("hybrid_transfer", MODEL_NAME, folder.model)
-        _save_checkpoint(path / MODEL_CHECKPOINT, args, transformer.state_dict() | weights | tied)
+        if folder.model is not None:
+            task = "hybrid_transfer" if folder.model["style_tag"] and not folder.translates else "formality_recon"
+            base_task = {"base_task": "translation"} if folder.translates else {}
+            args = _training_args(task, MODEL_NAME, folder.model | base_task)
+            _save_checkpoint(path / MODEL_CHECKPOINT, args, load_transformer(folder).state_dict())
         if folder.classifier is not None:
-            args = _training_args("style_classification", "style_cnn", folder.classifier)
-            weights = {
-                f"cnn.{name}": torch.from_numpy(array) for name, array in folder.weights(CLASSIFIER_WEIGHTS).items()
-            }
-            _save_checkpoint(path / CLASSIFIER_CHECKPOINT, args, StyleCNN(args, dictionary).state_dict() | weights)
+            args = _training_args("style_classification", CNN_NAME, folder.classifier)
+            cnn = StyleCNN(args, SubwordDictionary(folder.subwords, folder.styles))
+            cnn.cnn.load_state_dict(
+                {name: torch.from_numpy(a) for name, a in folder.weights(CLASSIFIER_WEIGHTS).items()}
+            )
+            _save_checkpoint(path / CLASSIFIER_CHECKPOINT, args, cnn.state_dict())
 
 
 def _exportable(state: dict[str, Any], flags: dict[str, Any], dictionary: SubwordDictionary) -> dict[str, torch.Tensor]:
@@ -109,15 +126,14 @@ def _exportable(state: dict[str, Any], flags: dict[str, Any], dictionary: Subwor
     same = same and all(torch.equal(trained[name], trained["encoder.embed_tokens.weight"]) for name in _TIED)
     if not same or flags["activation_fn"] not in ("relu", "gelu"):
         raise FormalityError(
-            "this checkpoint uses Transformer options that a model folder cannot hold, such as learned positions or "
-            "separate embeddings; decode it with fairseq-generate (docs/formats.md lists what can be exported)"
+            "this checkpoint uses Transformer options that a model folder cannot hold, such as learned positions, "
+            "two legs or separate embeddings; decode it with fairseq-generate"
         )
     return {name: trained[name] for name, _ in rebuilt.named_parameters()}
 
 
 def _transformer(flags: dict[str, Any], dictionary: SubwordDictionary) -> StyleTransformer:
-    task = Namespace(source_dictionary=dictionary, target_dictionary=dictionary)
-    return StyleTransformer.build_model(Namespace(**flags), task)
+    return build_transformer(Namespace(**flags), dictionary)
 
 
 def _half(weights: dict[str, torch.Tensor]) -> bytes:

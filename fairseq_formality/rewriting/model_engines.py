@@ -8,8 +8,8 @@ from fairseq_formality.japanese.style_edits import windows
 from fairseq_formality.rewriting.japanese_engine import Proposer
 from fairseq_formality.rewriting.result import Rewrite
 from fairseq_formality.rewriting.translator import Tokens, Translator
-from fairseq_formality.text.edits import Edit, Span, edits_between
-from fairseq_formality.text.keep import Keep, touches
+from fairseq_formality.text.edits import Edit, Span
+from fairseq_formality.text.keep import Keep
 from fairseq_formality.text.markdown import Passage
 from fairseq_formality.text.protected import mask
 from fairseq_formality.text.sentences import sentence_spans
@@ -64,15 +64,15 @@ class WholeOutputEngine:
                     result.missed.append(span)
                 else:
                     jobs.append((result, span, tokens))
-        if self.translator.classifier:
+        if self.translator.classifier and not self.folder.translates:
             verdicts = self.translator.classifier([tokens for _, _, tokens in jobs])
             jobs = [job for job, verdict in zip(jobs, verdicts, strict=True) if verdict != wanted]
         outputs = self.translator.translate([tokens for _, _, tokens in jobs], wanted)
         for (result, (start, end), _), output in zip(jobs, outputs, strict=True):
             sentence = result.source[start:end]
-            kept = self.keep.positions(sentence) | _markup(sentence)
-            edits = edits_between(sentence, output.text)
-            result.edits.extend(edit.shifted(start) for edit in edits if not touches(edit.start, edit.end, kept))
+            whole = [Edit(0, len(sentence), output.text)]
+            edits = whole if self.folder.translates else self.keep.allowed_edits(sentence, output.text)
+            result.edits.extend(edit.shifted(start) for edit in edits)
             if not output.in_style:
                 result.missed.append((start, end))
         return [result._replace(missed=sorted(result.missed)) for result in results]
@@ -85,8 +85,3 @@ class WholeOutputEngine:
             yield whole.span(), tokens
         else:
             yield from (((start, end), encode([line[start:end]])[0]) for start, end in sentence_spans(line, mask(line)))
-
-
-def _markup(sentence: str) -> set[int]:
-    masked = mask(sentence, quotations=False)
-    return {offset for offset, (old, new) in enumerate(zip(sentence, masked, strict=True)) if old != new}

@@ -9,6 +9,8 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
+from fairseq_formality.classify.cnn import NumpyCNN
+from fairseq_formality.classify.text import TextClassifier
 from fairseq_formality.errors import FormalityError
 from fairseq_formality.folders import FolderFormat
 from fairseq_formality.text.subwords import Subwords
@@ -27,8 +29,9 @@ class ModelFolder:
     edit_policy: str
     split_sentences: bool
     max_length: int  # of a source, in subwords
-    model: dict[str, Any]  # the fairseq flags that shape the Transformer
-    classifier: dict[str, Any] | None  # and those of the CNN, if there is one
+    translates: bool  # its input is in another language
+    model: dict[str, Any] | None  # the fairseq flags that shape the Transformer, if there is one
+    classifier: dict[str, Any] | None  # and those of the CNN
     digest: str  # of the weights and subwords; names the converted copy in the cache
 
     @classmethod
@@ -39,6 +42,17 @@ class ModelFolder:
     @cached_property
     def subwords(self) -> Subwords:
         return Subwords.load(self.path)
+
+    @property
+    def model_flags(self) -> dict[str, Any]:
+        if self.model is None:
+            raise FormalityError(f"{self.path} holds only a classifier; export it with a --checkpoint too")
+        return self.model
+
+    def text_classifier(self) -> TextClassifier:
+        if self.classifier is None:
+            raise FormalityError(f"{self.path} holds no classifier; export it with --style-classifier")
+        return TextClassifier(self.subwords, NumpyCNN(self.weights(CLASSIFIER_WEIGHTS)), self.styles)
 
     def weights(self, name: str) -> dict[str, np.ndarray]:
         """One of the two weight files, in fp32."""

@@ -67,26 +67,31 @@ class Rewriter:
         """For each string, its edits and the sentences that were missed, as offsets into that string."""
         sources = [texts] if isinstance(texts, str) else list(texts)
         documents = [list(mark_prose(split_lines(source), markdown)) for source in sources]
-        lines = self.stream((passage for document in documents for passage in document), to)
+        lines = self.rewrite_passages((passage for document in documents for passage in document), to)
         results = [Rewrite(source, [], []) for source in sources]
         for result, document in zip(results, documents, strict=True):
             offset = 0
-            for line, rewritten in islice(lines, len(document)):
+            for (line, _, _), rewritten in islice(lines, len(document)):
                 offset += len(line.mark)
                 result.edits.extend(edit.shifted(offset) for edit in rewritten.edits)
                 result.missed.extend((start + offset, end + offset) for start, end in rewritten.missed)
                 offset += len(line.text) + len(line.end)
         return results
 
-    def stream(self, passages: Iterable[Passage], to: str, *, batched: bool = True) -> Iterator[tuple[Line, Rewrite]]:
-        """Line by line, holding one batch in memory at a time."""
+    def stream(self, lines: Iterable[str], to: str, *, markdown: bool = False) -> Iterator[str]:
+        """The lines of one document, such as an open file, with their ends. One batch is in memory at a time."""
+        parts = (part for line in lines for part in (split_lines(line) if line else [Line("")]))
+        for passage, result in self.rewrite_passages(mark_prose(parts, markdown), to):
+            yield passage.line.mark + result.text + passage.line.end
+
+    def rewrite_passages(
+        self, passages: Iterable[Passage], to: str, *, batched: bool = True
+    ) -> Iterator[tuple[Passage, Rewrite]]:
         if to not in self.styles:
             raise FormalityError(f"unknown style {to!r}; choose {' or '.join(self.styles)}")
-        return self._stream(iter(passages), to, self._engine.batch_size if batched else 1)
-
-    def _stream(self, passages: Iterator[Passage], to: str, size: int) -> Iterator[tuple[Line, Rewrite]]:
-        while batch := list(islice(passages, size)):
-            yield from zip((passage.line for passage in batch), self._engine.rewrite(batch, to), strict=True)
+        waiting, size = iter(passages), self._engine.batch_size if batched else 1
+        batches = iter(lambda: list(islice(waiting, size)), [])
+        return (pair for batch in batches for pair in zip(batch, self._engine.rewrite(batch, to), strict=True))
 
 
 def _model_engine(model: str | Path | None, keep: Keep, beam: int, precision: str, greedy_first: bool) -> Engine:

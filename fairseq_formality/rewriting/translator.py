@@ -32,7 +32,7 @@ class Translator:
     def __init__(self, folder: ModelFolder, beam: int, precision: str, greedy_first: bool) -> None:
         if precision not in _COMPUTE_TYPES:
             raise FormalityError(f"unknown precision {precision!r}; choose {' or '.join(_COMPUTE_TYPES)}")
-        self.folder, self.precision = folder, precision
+        self.folder, self.precision, self.tagged = folder, precision, folder.model_flags["style_tag"]
         self.beams = [1, beam] if greedy_first and beam > 1 else [beam]
         self.classifier = None if folder.classifier is None else NumpyCNN(folder.weights(CLASSIFIER_WEIGHTS))
         self._models: dict[Path, Any] = {}
@@ -61,7 +61,7 @@ class Translator:
         """Plain n-best lists. Sources and hypotheses end in EOS."""
         if not sources:
             return []
-        tag = [len(self.folder.subwords) + style] if self.folder.model["style_tag"] else []
+        tag = [len(self.folder.subwords) + style] if self.tagged else []
         model = self._model(style)
         order = sorted(range(len(sources)), key=lambda index: len(sources[index]))
         size = max(1, _BATCH // min(beam, 2))
@@ -72,7 +72,7 @@ class Translator:
                 batch,
                 beam_size=beam,
                 num_hypotheses=beam,
-                max_decoding_length=3 * len(batch[-1]) // 2 + 10,
+                max_decoding_length=int((3 if self.folder.translates else 1.5) * len(batch[-1])) + 10,
                 suppress_sequences=[[str(PAD)]],
                 asynchronous=True,
             )
@@ -94,7 +94,7 @@ class Translator:
 
 def _converted(folder: ModelFolder, style: int) -> Path:
     """The CTranslate2 model for a style, made once in the user's cache. Without augmentation, styles share one."""
-    variant = style if folder.model["formality_aug"] != "none" else "all"
+    variant = style if folder.model_flags["formality_aug"] != "none" else "all"
     cache = Path(os.environ.get("FORMALITY_CACHE") or platformdirs.user_cache_dir("fairseq-formality"))
     path = cache / f"{int(folder.digest[:24], 16):024x}-{variant}-ct{ctranslate2.__version__}"
     if not path.is_dir():

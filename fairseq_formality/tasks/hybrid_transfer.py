@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import torch
 from fairseq.tasks import register_task
-from omegaconf import II, DictConfig, open_dict
+from omegaconf import II, DictConfig
 
+from fairseq_formality.criterions.classifier_guided import ClassifierGuidedCriterion
 from fairseq_formality.criterions.hybrid_transfer import HybridTransferCriterion
+from fairseq_formality.criterions.joint_formality import JointFormalityCriterion
 from fairseq_formality.data.datasets import Column, HybridDataset, RewriteDataset
 from fairseq_formality.data.folder import LABELLED, PAIRS, RULE_PAIRS, source_side
 from fairseq_formality.errors import FormalityError
+from fairseq_formality.models.transformer import set_flags
 from fairseq_formality.tasks.style_generation import StyleGenerationConfig, StyleGenerationTask
+from fairseq_formality.text.subwords import PAD
 
 logger = logging.getLogger("fairseq.formality")
 
@@ -25,19 +30,18 @@ class HybridTransferConfig(StyleGenerationConfig):
 
 @register_task("hybrid_transfer", dataclass=HybridTransferConfig)
 class HybridTransferTask(StyleGenerationTask):
-    weights: dict[str, float] | None = None  # of the losses; None until a criterion is built, and so when decoding
+    weights: dict[str, float] | None = None  # of the losses; None when decoding
 
     def build_model(self, cfg: Namespace | DictConfig, from_checkpoint: bool = False) -> Any:
-        if isinstance(cfg, DictConfig):
-            with open_dict(cfg):
-                cfg.style_tag = True
-        else:
-            cfg.style_tag = True
+        if not from_checkpoint:
+            set_flags(cfg, style_tag=True)
         return super().build_model(cfg, from_checkpoint)
 
     def build_criterion(self, cfg: DictConfig) -> Any:
         """Any of fairseq's own criterions can train on the pairs."""
         criterion = super().build_criterion(cfg)
+        if isinstance(criterion, (ClassifierGuidedCriterion, JointFormalityCriterion)):
+            raise FormalityError("classifier_guided and joint_formality go with --task formality_recon")
         self.weights = criterion.weights if isinstance(criterion, HybridTransferCriterion) else {"translation": 1.0}
         return criterion
 
@@ -55,7 +59,7 @@ class HybridTransferTask(StyleGenerationTask):
             if LABELLED in kinds:
                 labelled = Column.load(self.folder, split, LABELLED)
             elif not pair_kinds:
-                labelled = Column.join([Column.load(self.folder, split, k, side) for k in kinds for side in (0, 1)])
+                labelled = Column.styled(self.folder, split)
             elif training:
                 logger.info("%s has no labelled text, so only the translation loss applies", self.folder.path)
         if not len(first.rows) and not len(labelled.rows):
@@ -67,6 +71,15 @@ class HybridTransferTask(StyleGenerationTask):
             self.classifier  # noqa: B018  (loading it now reports a missing or unfit one before any work)
         logger.info("%s: %d pairs, %d labelled sentences", split, len(first.rows), len(labelled.rows))
         return HybridDataset(first, second, labelled, self.cfg.seed)
+
+    def word_counts(self) -> torch.Tensor:
+        """(styles, vocab): how often each subword occurs in each style of the training text."""
+        counts = torch.zeros(len(self.folder.styles), len(self.dictionary))
+        text = Column.styled(self.folder, self.cfg.train_subset)
+        for start in range(0, len(text.rows), 4096):
+            tokens, style = text.take(slice(start, start + 4096)).tensors()
+            counts.index_put_((style[:, None], tokens), (tokens != PAD).float(), accumulate=True)
+        return counts
 
     def _to_decode(self, split: str) -> RewriteDataset:
         """Pairs that have a side in the target style, then labelled sentences of any other style."""

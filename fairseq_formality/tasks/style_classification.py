@@ -13,7 +13,7 @@ from omegaconf import MISSING
 
 from fairseq_formality.data.datasets import ClassificationDataset, Column, Sample
 from fairseq_formality.data.dictionary import SubwordDictionary
-from fairseq_formality.data.folder import LABELLED, DataFolder
+from fairseq_formality.data.folder import LABELLED, TRANSLATIONS, DataFolder
 
 
 @dataclass
@@ -47,7 +47,7 @@ class StyleClassificationTask(FairseqTask):
         columns = []
         for kind in self.folder.kinds(split):
             first = Column.load(self.folder, split, kind)
-            if kind == LABELLED:
+            if kind in (LABELLED, TRANSLATIONS):
                 columns.append(first)
             else:
                 second = Column.load(self.folder, split, kind, 1)

@@ -1,6 +1,7 @@
 """What every task that writes text in a style has in common: the data folder, the classifier and decoding."""
 
 import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,18 +11,22 @@ import torch
 from fairseq.data import LanguagePairDataset
 from fairseq.search import BeamSearch
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
+from omegaconf import DictConfig
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_formality.classify.cnn import NumpyCNN
+from fairseq_formality.classify.filter import Classifier
 from fairseq_formality.data.datasets import Sample
 from fairseq_formality.data.dictionary import SubwordDictionary
 from fairseq_formality.data.folder import DataFolder
 from fairseq_formality.decoding.generator import FilteredGenerator, GreedyGenerator, NBest
 from fairseq_formality.decoding.stepper import can_step
 from fairseq_formality.errors import FormalityError
-from fairseq_formality.models.checkpoints import load_classifier
+from fairseq_formality.models.checkpoints import GuidingClassifier, load_classifier
 from fairseq_formality.modules.cnn import SentenceCNN
-from fairseq_formality.tasks.precision import CPU_BF16_CHOICES, with_cpu_autocast
+from fairseq_formality.tasks.precision import CPU_BF16_CHOICES, bf16_is_faster, cpu_bf16, tune_cpu
+from fairseq_formality.text.subwords import PAD
 
 
 @dataclass
@@ -38,7 +43,8 @@ class StyleGenerationConfig(TranslationConfig):
         default=False, metadata={"help": "decode greedily; use the filtered beam only where the classifier objects"}
     )
     cpu_bf16: CPU_BF16_CHOICES = field(  # type: ignore[valid-type]
-        default="auto", metadata={"help": "train in bf16 on a CPU; auto does so where that is faster"}
+        default="auto",
+        metadata={"help": "bf16 on a CPU: auto trains in it where that is faster; on also decodes in it"},
     )
 
 
@@ -48,15 +54,19 @@ class StyleGenerationTask(TranslationTask):
         self.dictionary = SubwordDictionary(self.folder.subwords, self.folder.styles)
         super().__init__(cfg, self.dictionary, self.dictionary)
         self.target_style = None if cfg.target_style is None else self.folder.style_index(cfg.target_style)
+        self.training = False  # true once a criterion is built
 
     @classmethod
     def setup_task(cls, cfg: StyleGenerationConfig, **_unused: Any) -> "StyleGenerationTask":
-        # Sharp softmaxes give denormal numbers, on which a CPU is many times slower. Later threads inherit this.
-        torch.set_flush_denormal(True)
+        tune_cpu()
         return cls(cfg)
 
+    def build_criterion(self, cfg: DictConfig) -> Any:
+        self.training = True
+        return super().build_criterion(cfg)
+
     @cached_property
-    def classifier(self) -> SentenceCNN:
+    def classifier(self) -> GuidingClassifier:
         """Loaded on first use, because a saved task may name a file that has since moved."""
         if self.cfg.style_classifier is None:
             raise FormalityError(
@@ -73,8 +83,26 @@ class StyleGenerationTask(TranslationTask):
     def train_step(
         self, sample: Sample, model: Any, criterion: Any, optimizer: Any, update_num: int, ignore_grad: bool = False
     ) -> tuple[Tensor, int, dict[str, Any]]:
-        criterion = with_cpu_autocast(criterion, str(self.cfg.cpu_bf16))
-        return super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+        return super().train_step(sample, model, self._forward(criterion), optimizer, update_num, ignore_grad)
+
+    def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[Tensor, int, dict[str, Any]]:
+        return super().valid_step(sample, model, self._forward(criterion))
+
+    def _forward(self, criterion: Any) -> Callable[..., Any]:
+        choice = str(self.cfg.cpu_bf16)
+
+        def forward(model: Any, sample: Sample) -> Any:
+            with cpu_bf16(model, choice == "on" or (choice == "auto" and bf16_is_faster())):
+                return criterion(model, self.conditioned(sample))
+
+        return forward
+
+    def conditioned(self, sample: Sample) -> Sample:
+        """A task's chance to change the style that a batch gives the model."""
+        return sample
+
+    def style_to_decode(self, model: Any, source: Tensor) -> Tensor:
+        return source.new_full((len(source),), self.require_target_style())
 
     def build_dataset_for_inference(
         self, src_tokens: list[Tensor], src_lengths: list[int], constraints: Tensor | None = None
@@ -94,8 +122,11 @@ class StyleGenerationTask(TranslationTask):
         beam = super().build_generator(models, args, seq_gen_cls, extra_gen_cls_kwargs, prefix_allowed_tokens_fn)
         if not (self.cfg.filter_nbest or self.cfg.greedy_first):
             return beam
-        classifier = NumpyCNN({name: value.cpu().numpy() for name, value in self.classifier.state_dict().items()})
-        return FilteredGenerator(beam, classifier, _greedy(beam, models, args) if self.cfg.greedy_first else None)
+        greedy = _greedy(beam, models, args) if self.cfg.greedy_first else None
+        return FilteredGenerator(beam, _on_token_lists(self.classifier), greedy)
+
+    def plain_generator(self, models: list[Any], args: Any) -> Any:
+        return super().build_generator(models, args)
 
     def inference_step(
         self,
@@ -106,9 +137,21 @@ class StyleGenerationTask(TranslationTask):
         constraints: Tensor | None = None,
     ) -> list[NBest]:
         net_input = sample["net_input"]
-        if "style" not in net_input:
-            net_input["style"] = torch.full_like(net_input["src_lengths"], self.require_target_style())
-        return super().inference_step(generator, models, sample, prefix_tokens, constraints)
+        with cpu_bf16(models[0], str(self.cfg.cpu_bf16) == "on"):
+            if not self.training:  # --eval-bleu decodes each batch into its own styles
+                net_input["style"] = self.style_to_decode(models[0], net_input["src_tokens"])
+            return super().inference_step(generator, models, sample, prefix_tokens, constraints)
+
+
+def _on_token_lists(classifier: GuidingClassifier) -> Classifier:
+    if isinstance(classifier, SentenceCNN):
+        return NumpyCNN({name: value.cpu().numpy() for name, value in classifier.state_dict().items()})
+
+    def classify(sentences: Sequence[Sequence[int]]) -> list[int]:
+        tokens = pad_sequence([torch.tensor(each) for each in sentences], batch_first=True, padding_value=PAD)
+        return classifier(tokens.to(classifier.embedding.weight.device)).argmax(1).tolist()
+
+    return classify
 
 
 def _greedy(beam: Any, models: list[Any], args: Any) -> Any:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from fairseq_formality.text.edits import Edit, edits_between
+from fairseq_formality.text.protected import mask
+
 
 class Keep:
     def __init__(self, phrases: Iterable[str] = ()) -> None:
@@ -14,6 +17,12 @@ class Keep:
         if self._pattern is None:
             return set()
         return {position for match in self._pattern.finditer(line) for position in range(*match.span(1))}
+
+    def allowed_edits(self, old: str, new: str) -> list[Edit]:
+        """The edits from `old` to `new`, less those to kept phrases, markup, code and URLs."""
+        masked = mask(old, quotations=False)
+        kept = self.positions(old) | {offset for offset, character in enumerate(old) if character != masked[offset]}
+        return [edit for edit in edits_between(old, new) if not touches(edit.start, edit.end, kept)]
 
 
 def touches(start: int, end: int, kept: set[int]) -> bool:

@@ -1,0 +1,1 @@
+"""Sentence vectors, and what a linear classifier finds in them."""
