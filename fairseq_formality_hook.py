@@ -35,7 +35,7 @@ def _allow_mutable_defaults(execute: Execute, module: Any) -> None:
             cls.__hash__ = object.__hash__
         return cls
 
-    dataclasses.dataclass = dataclass  # type: ignore[assignment]
+    dataclasses.dataclass = dataclass
     try:
         execute(module)
     finally:

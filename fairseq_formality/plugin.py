@@ -6,7 +6,8 @@ from types import TracebackType
 from fairseq_formality.criterions import classifier_guided, joint_formality  # noqa: F401
 from fairseq_formality.criterions import hybrid_transfer as _hybrid_criterion  # noqa: F401
 from fairseq_formality.errors import FormalityError
-from fairseq_formality.models import style_cnn, transformer  # noqa: F401
+from fairseq_formality.models.style_cnn import StyleCNN  # noqa: F401
+from fairseq_formality.models.transformer import StyleTransformer  # noqa: F401
 from fairseq_formality.tasks import formality_recon, hybrid_transfer, style_classification  # noqa: F401
 
 _previous_hook = sys.excepthook

@@ -33,15 +33,20 @@ def chosen_judge(args: argparse.Namespace, japanese: bool) -> Judge | None:
     if args.judge_text:
         from fairseq_formality.classify.ngrams import NgramJudge
 
-        texts = defaultdict(list)
+        texts: dict[str, list[str]] = defaultdict(list)
         for style, file in args.judge_text:
             texts[style] += read_texts(file, args.encoding)
         judge = NgramJudge(texts, spaced=not japanese)
         return _by_line(f"ngrams-{sum(map(len, texts.values()))}-lines", judge.styles, judge)
-    if japanese:
-        name = f"rules-{args.rule}-{version('fairseq-formality')}"
-        return Judge(name, STYLES, lambda lines: [_by_rule(line, args.rule) for line in lines])
-    return None
+    return by_rule(args.rule) if japanese else None
+
+
+def by_rule(rule: str) -> Judge:
+    def verdicts(line: str) -> Verdicts:
+        labels = (RULES[rule]([sentence]) for sentence in analyse(line))
+        return [None if label == UNDECIDED else label for label in labels]
+
+    return Judge(f"rules-{rule}-{version('fairseq-formality')}", STYLES, lambda lines: list(map(verdicts, lines)))
 
 
 def _by_line(name: str, styles: Sequence[str], classify: Callable[[Sequence[str]], list[str]]) -> Judge:
@@ -49,8 +54,3 @@ def _by_line(name: str, styles: Sequence[str], classify: Callable[[Sequence[str]
         return [[style if line.strip() else None] for line, style in zip(lines, classify(lines), strict=True)]
 
     return Judge(name, styles, verdicts)
-
-
-def _by_rule(line: str, rule: str) -> Verdicts:
-    labels = (RULES[rule]([sentence]) for sentence in analyse(line))
-    return [None if label == UNDECIDED else label for label in labels]

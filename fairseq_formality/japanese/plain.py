@@ -98,7 +98,8 @@ def _asides(words: Words) -> dict[int, int]:
     """For each opening bracket, the index of its closing one."""
     if "（" not in words.text:
         return {}
-    pairs, opened = {}, []
+    pairs = {}
+    opened: list[int] = []
     for index, word in enumerate(words.all):
         if word.pos == SYMBOL:
             if "）" in word.surface and opened:

@@ -77,9 +77,6 @@ class StyleTransformer(TransformerModel):
         representation_architecture(args)
         model: StyleTransformer = super().build_model(args, task)
         bind_vocabulary(model, task.source_dictionary)
-        for name, buffer in model.named_buffers():
-            if name.endswith("_float_tensor"):  # fairseq leaves it uninitialised, so equal runs save unequal files
-                buffer.zero_()
         styles = len(task.source_dictionary.styles)
         model.style_head = StyleHead(args.encoder_embed_dim, styles) if args.style_head else None
         model.first_leg = None

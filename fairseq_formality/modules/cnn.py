@@ -33,6 +33,7 @@ class SentenceCNN(nn.Module):
         time, longest = embedded.size(1), max(self.widths)
         padded = functional.pad(embedded, (0, 0, longest - 1, 0))
         windows = torch.cat([padded[:, i : i + time] for i in range(longest)], dim=2)  # (batch, time, longest * dim)
-        features = torch.cat([linear(windows[:, :, -linear.in_features :]) for linear in self.filters], dim=2)
+        banks = zip(self.widths, self.filters, strict=True)
+        features = torch.cat([bank(windows[:, :, -width * embedded.size(2) :]) for width, bank in banks], dim=2)
         pooled = features.masked_fill(~present.unsqueeze(2), 0).max(dim=1).values.relu()  # (batch, all filters)
         return self.output(self.dropout(pooled))

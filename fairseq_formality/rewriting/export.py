@@ -2,6 +2,7 @@
 
 import hashlib
 from argparse import Namespace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from fairseq_formality.errors import FormalityError
 from fairseq_formality.folders import new_folder
 from fairseq_formality.japanese.markers import STYLES
 from fairseq_formality.models.checkpoints import build_transformer, read_checkpoint
-from fairseq_formality.models.style_cnn import CNN_NAME, StyleCNN
+from fairseq_formality.models.style_cnn import CNN_NAME, StyleCNN, StyleCNNConfig
 from fairseq_formality.models.transformer import MODEL_NAME, StyleTransformer
 from fairseq_formality.rewriting.model_folder import (
     CLASSIFIER_WEIGHTS,
@@ -110,7 +111,7 @@ def unpack(model: Path | None, out: Path, overwrite: bool = False) -> None:
             args = _training_args(task, MODEL_NAME, folder.model | base_task)
             _save_checkpoint(path / MODEL_CHECKPOINT, args, load_transformer(folder).state_dict())
         if folder.classifier is not None:
-            args = _training_args("style_classification", CNN_NAME, folder.classifier)
+            args = _training_args("style_classification", CNN_NAME, asdict(StyleCNNConfig(**folder.classifier)))
             cnn = StyleCNN(args, SubwordDictionary(folder.subwords, folder.styles))
             cnn.cnn.load_state_dict(
                 {name: torch.from_numpy(a) for name, a in folder.weights(CLASSIFIER_WEIGHTS).items()}

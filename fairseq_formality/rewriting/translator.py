@@ -82,7 +82,7 @@ class Translator:
         ]
 
     def _model(self, style: int) -> Any:
-        path = _converted(self.folder, style)
+        path = converted(self.folder, style)
         if path not in self._models:
             # The model is small, so a batch on each core beats all cores on one batch.
             cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -92,7 +92,7 @@ class Translator:
         return self._models[path]
 
 
-def _converted(folder: ModelFolder, style: int) -> Path:
+def converted(folder: ModelFolder, style: int) -> Path:
     """The CTranslate2 model for a style, made once in the user's cache. Without augmentation, styles share one."""
     variant = style if folder.model_flags["formality_aug"] != "none" else "all"
     cache = Path(os.environ.get("FORMALITY_CACHE") or platformdirs.user_cache_dir("fairseq-formality"))

@@ -91,10 +91,10 @@ class HybridTransferTask(StyleGenerationTask):
             chosen = [
                 (row, side) for row, each in enumerate(styles) if (side := source_side(kind, each, style)) is not None
             ]
-            row, side = np.array(chosen, dtype=np.int64).reshape(-1, 2).T
-            sources.append(Column.join(sides).take(row + side * kinds[kind]))
+            rows, of_side = np.array(chosen, dtype=np.int64).reshape(-1, 2).T
+            sources.append(Column.join(sides).take(rows + of_side * kinds[kind]))
             if kind != LABELLED:
-                targets.append(Column.join(sides).take(row + (1 - side) * kinds[kind]))
+                targets.append(Column.join(sides).take(rows + (1 - of_side) * kinds[kind]))
         source, target = Column.join(sources), Column.join(targets)
         if not len(source.rows):
             raise FormalityError(

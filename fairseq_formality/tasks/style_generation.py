@@ -42,7 +42,7 @@ class StyleGenerationConfig(TranslationConfig):
     greedy_first: bool = field(
         default=False, metadata={"help": "decode greedily; use the filtered beam only where the classifier objects"}
     )
-    cpu_bf16: CPU_BF16_CHOICES = field(  # type: ignore[valid-type]
+    cpu_bf16: CPU_BF16_CHOICES = field(
         default="auto",
         metadata={"help": "bf16 on a CPU: auto trains in it where that is faster; on also decodes in it"},
     )
