@@ -38,6 +38,17 @@ train() {
     --required-batch-size-multiple 1 --num-workers 0 --log-format simple --log-interval 50 "$@"
 }
 
+last() { echo "checkpoints/$1/checkpoint_last.pt"; }
+
+# shorten LINES FILE...: in a quick run, keep only the start of each file.
+shorten() {
+  local lines=$1 file
+  shift
+  for file in "$@"; do
+    if [ "${QUICK:-0}" = 1 ]; then head -n "$lines" "$file" > "$file.part" && mv "$file.part" "$file"; fi
+  done
+}
+
 # logged FILE COMMAND...: everything goes to the file; progress and errors also go to the terminal.
 logged() {
   local log=$1
@@ -45,23 +56,42 @@ logged() {
   "$@" 2>&1 | tee -a "$log" | { grep --line-buffered -E '\| (train_inner|valid) \||[Ee]rror' || true; }
 }
 
-# decode OUTPUT DATA SPLIT STYLE MODEL FLAGS...: one line of OUTPUT for each line that was prepared.
+# decode OUTPUT DATA SPLIT MODEL WHAT FLAGS...: one line of OUTPUT for each line that was prepared.
+# WHAT is --target-style=STYLE for hybrid_transfer, and --base-task=TASK for formality_recon.
 decode() {
-  local output=$1 data=$2 split=$3 style=$4 model=$5
+  local output=$1 data=$2 split=$3 model=$4 what=$5 task=hybrid_transfer
   shift 5
+  [[ $what != --base-task=* ]] || task=formality_recon
   [ ! -e "$output" ] || return 0
   echo "== $output" >&2
   mkdir -p "$(dirname "$output")"
-  fairseq-generate "$data" --user-dir fairseq_formality --path "checkpoints/$model/checkpoint_last.pt" \
-    --gen-subset "$split" --target-style "$style" --max-len-a 1.5 --max-len-b 10 --max-tokens 1500 --num-workers 0 \
-    "$@" > "$output.log"
-  formality collect "$output.log" --data "$data" --gen-subset "$split" --target-style "$style" > "$output.part"
+  fairseq-generate "$data" --user-dir fairseq_formality --task "$task" --path "$(last "$model")" "$what" \
+    --gen-subset "$split" --max-len-a 1.5 --max-len-b 10 --max-tokens 1500 --required-batch-size-multiple 1 \
+    --num-workers 0 "$@" > "$output.log"
+  formality collect "$output.log" --data "$data" --gen-subset "$split" "$what" > "$output.part"
   mv "$output.part" "$output"
 }
 
-# rows SYSTEM SUFFIX FILE FLAGS...: score a file as rows of results.tsv, with SUFFIX after each metric's name.
+# rows PREFIX SUFFIX ARGUMENTS...: `formality score` as rows of results.tsv.
+# A system is PREFIX and its file's name up to the first dot; each metric's name gets SUFFIX.
 rows() {
-  local system=$1 suffix=$2
+  local prefix=$1 suffix=$2
   shift 2
-  formality score --tsv "$@" | awk -F '\t' -v OFS='\t' -v name="$system" -v suffix="$suffix" 'NR > 1 { print name, $2 suffix, $3 }'
+  formality score --tsv "$@" | awk -F '\t' -v OFS='\t' -v prefix="$prefix" -v suffix="$suffix" \
+    'NR > 1 { sub(/.*\//, "", $1); sub(/\..*/, "", $1); print prefix $1, $2 suffix, $3 }'
+}
+
+# value SYSTEM METRIC: one figure from rows on standard input.
+value() { awk -F '\t' -v name="$1" -v metric="$2" '$1 == name && $2 == metric { print $3 }'; }
+
+# best METRIC: the system that is highest in a metric, from rows on standard input.
+best() { awk -F '\t' -v metric="$1" '$2 == metric && (!name || $3 + 0 > top) { top = $3 + 0; name = $1 } END { print name }'; }
+
+# publish FILE COMMAND...: a table of the rows that the command prints.
+publish() {
+  local file=$1
+  shift
+  { printf 'system\tmetric\tvalue\n'; "$@"; } > "$file.part"
+  mv "$file.part" "$file"
+  echo "== wrote $PWD/$file" >&2
 }

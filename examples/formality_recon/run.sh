@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# The representation paper's four tables, and a formality switch for translation. See README.md.
+[ -z "${JA:-}" ] || JA=$(realpath "$JA") EN=$(realpath "${EN:?JA needs EN, its translation}")
+source "$(dirname "$0")/../recipe.sh"
+
+# Updates: for each translation leg, the autoencoder's two warm starts, the joint model, and each variant.
+LEG=${LEG:-$(size 2800 2)} EARLY=${EARLY:-$(size 100 1)} RECON=${RECON:-$(size 600 1)}
+JOINT=${JOINT:-$(size 600 2)} BRANCH=${BRANCH:-$(size 200 1)}
+
+make_text() {
+  [ -n "${JA:-}" ] || python "$ROOT/preprocess/small_parallel_enja.py" "$CORPORA/small_parallel_enja" text
+  python "$ROOT/preprocess/split_bitext.py" "${JA:-text/bitext.ja}" "${EN:-text/bitext.en}" text
+  shorten 200 text/train.*
+  shorten 4 text/{dev,test}.*
+}
+once text make_text
+FILES=()
+for style in formal informal; do
+  FILES+=(--translations "$style=text/train.$style.ja" "text/train.$style.en")
+  FILES+=(--valid-translations "$style=text/dev.$style.ja" "text/dev.$style.en")
+  FILES+=(--test-translations "$style=text/test.$style.ja" "text/test.$style.en")
+done
+once prepare formality prepare --out data --overwrite --language ja --no-split-sentences --vocab-size 6000 "${FILES[@]}"
+
+COMMON=(--task formality_recon --arch transformer_formality_aug --lr 5e-4 --disable-validation)
+[ "${QUICK:-0}" != 1 ] || COMMON+=(--encoder-embed-dim 32 --encoder-ffn-embed-dim 64)
+WARM=("${COMMON[@]}" --criterion classifier_guided --formality-weight 0 --max-tokens 1200)
+train en_ja data "$LEG" "${WARM[@]}" --base-task translation --source-lang en --label-smoothing 0.1
+train ja_en data "$LEG" "${WARM[@]}" --base-task translation --source-lang ja --label-smoothing 0.1
+train early data "$EARLY" "${WARM[@]}"
+train recon data "$RECON" "${WARM[@]}" --finetune-from-model "$(last early)" --seed 2
+train joint data "$JOINT" "${COMMON[@]}" --criterion joint_formality --formality-weight 0.9 --max-tokens 1200 \
+  --finetune-from-model "$(last recon)" --seed 3
+CLASSIFIER=(--style-classifier "$(last joint)")
+
+# variant NAME WARM_START AUGMENTATION LAMBDA FLAGS...
+variant() {
+  train "$1" data "$BRANCH" "${COMMON[@]}" --criterion classifier_guided --max-tokens 600 --seed 3 "${CLASSIFIER[@]}" \
+    --finetune-from-model "$(last "$2")" --formality-aug "$3" --formality-weight "$4" "${@:5}"
+}
+# greedy NAME SPLIT BASE_TASK
+greedy() { decode "outputs/$2/$1.ja" data "$2" "$1" "--base-task=$3" "${CLASSIFIER[@]}" "${GREEDY[@]}"; }
+GREEDY=(--beam 1 --max-tokens 4000 --cpu-bf16 "${DECODE_BF16:-off}")
+
+greedy joint test reconstruction
+for augmentation in none multiplicative additive; do # Table 2, after a short warm start and after a long one
+  for start in early recon; do
+    variant "${start}_$augmentation" "$start" "$augmentation" 0.9
+    greedy "${start}_$augmentation" test reconstruction
+  done
+done
+for lambda in 99 75 50 10 01; do # Table 3
+  variant "lambda_$lambda" recon additive "0.$lambda"
+  greedy "lambda_$lambda" test reconstruction
+done
+cp outputs/test/{recon_additive,lambda_90}.ja
+
+for row in none:none:00 joint:none:50 mul_90:multiplicative:90 mul_75:multiplicative:75 mul_50:multiplicative:50 \
+  mul_10:multiplicative:10 add_50:additive:50; do # Table 4
+  IFS=: read -r name augmentation lambda <<< "$row"
+  variant "round_trip_$name" en_ja "$augmentation" "0.$lambda" --base-task round_trip --label-smoothing 0.1 \
+    --first-leg-from "$(last ja_en)"
+  greedy "round_trip_$name" valid round_trip
+  greedy "round_trip_$name" test round_trip
+done
+
+TRANSLATE=(--base-task translation --label-smoothing 0.1)
+variant translation_uncontrolled en_ja none 0 "${TRANSLATE[@]}"
+variant translation_tag en_ja none 0 "${TRANSLATE[@]}" --style-tag
+variant translation_switch en_ja additive 0.5 "${TRANSLATE[@]}"
+greedy translation_uncontrolled test translation
+for style in formal informal; do
+  cp outputs/test/translation_uncontrolled.{ja,$style}
+  for name in translation_tag translation_switch; do
+    decode "outputs/test/$name.$style" data test "$name" --base-task=translation --target-style "$style" "${GREEDY[@]}"
+  done
+  decode "outputs/test/translation_switch_filter.$style" data test translation_switch --base-task=translation \
+    --target-style "$style" "${CLASSIFIER[@]}" --greedy-first "${GREEDY[@]}" --beam 5
+done
+
+probe() {
+  formality probe --labelled {formal=text/train.formal,informal=text/train.informal}.ja --max-train "$(size 8000 40)" \
+    --test-labelled {formal=text/test.formal,informal=text/test.informal}.ja "$@" > outputs/probe.tsv
+}
+probes() { probe || probe --pretrained google-bert/bert-base-multilingual-cased; }
+once probe probes
+
+# score SPLIT FILE...: against the Japanese, with the paper's rule as the judge and each line's own style as the target.
+score() {
+  local style
+  cat "text/$1".{formal,informal}.ja > "text/$1.ja"
+  for style in formal informal; do sed "s/.*/$style/" "text/$1.$style.ja"; done > "text/$1.styles"
+  rows "" "" "${@:2}" --reference "text/$1.ja" --target-styles "text/$1.styles" --rule final --language ja
+}
+publish dev.tsv score dev outputs/valid/round_trip_*.ja
+cp "outputs/test/$(best g_score < dev.tsv).ja" outputs/test/round_trip_best.ja
+
+results() {
+  local formal name style
+  awk -F '\t' -v OFS='\t' 'NR > 1 { sub(/.*\//, "probe_", $1); print }' outputs/probe.tsv
+  fairseq-validate data --user-dir fairseq_formality --task formality_recon --path "$(last joint)" --valid-subset test \
+    --max-tokens 2000 --log-format json --num-workers 0 | sed -nE 's/.*"test_accuracy": "([0-9.]+)".*/joint\taccuracy\t\1/p'
+  score test outputs/test/joint.ja | sed '/g_score/d; s/\taccuracy/\toutput_accuracy/'
+  formal=$(wc -l < text/test.formal.ja)
+  for name in outputs/test/translation_{tag,switch,switch_filter}; do # asked for the style of the reference
+    { head -n "$formal" "$name.formal"; tail -n "+$((formal + 1))" "$name.informal"; } > "$name.ja"
+  done
+  score test outputs/test/{early,recon,lambda,round_trip,translation}_*.ja
+  for style in formal informal; do
+    rows "" "_to_$style" outputs/test/translation_*."$style" --target-style "$style" --rule final --language ja
+  done
+}
+publish results.tsv results
+
+for name in recon joint; do
+  formality embed text/test.ja --checkpoint "$(last "$name")" --data data --out "outputs/$name.npy" --overwrite
+done
+python "$ROOT/examples/formality_recon/plot.py"
