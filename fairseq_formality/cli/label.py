@@ -11,6 +11,7 @@ from typing import Any
 
 from fairseq_formality.cli.arguments import add_encoding, add_rule
 from fairseq_formality.cli.progress import with_progress
+from fairseq_formality.japanese.composed import Composed
 from fairseq_formality.japanese.markers import UNDECIDED
 from fairseq_formality.japanese.sentence import RULES, Sentence, analyse
 from fairseq_formality.text.lines import STDIN, read_lines
@@ -54,15 +55,20 @@ def _by_model(path: Path) -> Callable[[list[str]], list[Record]]:
 def _by_rule(texts: list[str], rule: str, explain: bool) -> list[Record]:
     records = []
     for text in texts:
-        sentences = analyse(text)
-        described = [_describe(sentence, rule) for sentence in sentences] if explain else []
+        sentences, at = analyse(text), Composed(text).original
+        described = [_describe(sentence, rule, at) for sentence in sentences] if explain else []
         records.append({"text": text, "label": RULES[rule](sentences), "sentences": described})
     return records
 
 
-def _describe(sentence: Sentence, rule: str) -> Record:
+def _describe(sentence: Sentence, rule: str, at: Callable[[int], int]) -> Record:
     evidence = None
     if marker := sentence.final_form() if rule == "final" else sentence.evidence:
-        start, end = sentence.start + marker.start, sentence.start + marker.end
+        start, end = at(sentence.start + marker.start), at(sentence.start + marker.end)
         evidence = {"start": start, "end": end, "text": sentence.text[marker.start : marker.end]}
-    return {"start": sentence.start, "end": sentence.end, "label": RULES[rule]([sentence]), "evidence": evidence}
+    return {
+        "start": at(sentence.start),
+        "end": at(sentence.end),
+        "label": RULES[rule]([sentence]),
+        "evidence": evidence,
+    }

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from fairseq_formality.japanese.composed import Composed
 from fairseq_formality.japanese.departures import find_departures
 from fairseq_formality.japanese.markers import STYLES, UNDECIDED, Kind, Marker
 from fairseq_formality.japanese.rules import marker_edit
@@ -27,16 +28,17 @@ def check(passages: Iterable[Passage], style: str | None, keep: Keep, copula: st
     votes: Counter[str] = Counter()
     findings: dict[str, list[Finding]] = {each: [] for each in ([style] if style else STYLES)}
     for number, passage in enumerate(passages, 1):
-        sentences = analyse(passage.line.text, passage.wrapped) if passage.prose else []
+        line = Composed(passage.line.text)
+        sentences = analyse(line.text, passage.wrapped) if passage.prose else []
         votes.update(sentence.label for sentence in sentences if sentence.label != UNDECIDED)
-        kept = keep.positions(passage.line.text)
+        kept = keep.positions(line.text)
         for expected, found in findings.items():
             for _, sentence, markers in find_departures(sentences, expected, kept):
-                found += [_finding(number, sentence, marker, expected, copula) for marker in markers]
+                found += [_finding(number, line, sentence, marker, expected, copula) for marker in markers]
     return findings[style or max(votes, key=votes.__getitem__, default=STYLES[0])]
 
 
-def _finding(number: int, sentence: Sentence, marker: Marker, expected: str, copula: str) -> Finding:
+def _finding(number: int, line: Composed, sentence: Sentence, marker: Marker, expected: str, copula: str) -> Finding:
     """Names whole words: 書きます rather than きます, and 高いです rather than です."""
     words, edit = sentence.words, marker_edit(sentence, marker, copula)
     first = words.index_at(min(marker.start, edit.start if edit else marker.start))
@@ -46,4 +48,4 @@ def _finding(number: int, sentence: Sentence, marker: Marker, expected: str, cop
     start, end = words.starts[first], max(marker.end, edit.end if edit else 0)
     text = sentence.text[start:end]
     suggestion = apply_edits(text, [edit.shifted(-start)]) if edit else None
-    return Finding(number, sentence.start + start + 1, text, expected, suggestion)
+    return Finding(number, line.original(sentence.start + start) + 1, text, expected, suggestion)

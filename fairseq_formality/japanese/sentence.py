@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from fairseq_formality.japanese.composed import Composed
 from fairseq_formality.japanese.markers import FORMAL, INFORMAL, UNDECIDED, Kind, Marker
 from fairseq_formality.japanese.phrases import plain_phrases, polite_phrases
 from fairseq_formality.japanese.plain import CONJUNCTIONS, plain_markers
@@ -58,7 +59,8 @@ class Sentence:
 
 
 def analyse(line: str, wrapped: bool = False) -> list[Sentence]:
-    """`wrapped` says that the line's paragraph goes on in the next line."""
+    """`wrapped` says that the line's paragraph goes on in the next line. Offsets are into `Composed(line)`."""
+    line = Composed(line).text
     masked = mask(line)
     return [
         Sentence(line, masked, start, end, wrapped and end == len(line)) for start, end in sentence_spans(line, masked)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from fairseq_formality.japanese.composed import Composed
 from fairseq_formality.japanese.departures import Departure, find_departures
 from fairseq_formality.japanese.markers import STYLES
 from fairseq_formality.japanese.rules import rule_edits
@@ -26,7 +27,7 @@ class JapaneseEngine:
         self.propose, self.keep, self.batch_size = propose, keep, batch_size
 
     def rewrite(self, passages: list[Passage], style: str) -> list[Rewrite]:
-        found = [self._departures(passage.line.text, passage, style) for passage in passages]
+        found = [self._departures(Composed(passage.line.text).text, passage, style) for passage in passages]
         proposals = iter(self.propose([each for _, departures in found for each in departures], style))
         return [
             self._confirmed(passage, style, count, [(each, next(proposals)) for each in departures])
@@ -42,7 +43,8 @@ class JapaneseEngine:
         self, passage: Passage, style: str, count: int, proposals: list[tuple[Departure, list[Edit] | None]]
     ) -> Rewrite:
         """A sentence that would still depart stays as it was, so a second rewrite changes nothing."""
-        text = passage.line.text
+        composed = Composed(passage.line.text)
+        text, at = composed.text, composed.original
         kept = self.keep.positions(text)
         accepted: dict[int, list[Edit]] = {}
         for departure, proposal in proposals:
@@ -55,5 +57,7 @@ class JapaneseEngine:
             if not failed:
                 break
             accepted = {number: each for number, each in accepted.items() if number not in failed}
-        missed = [(each.sentence.start, each.sentence.end) for each, _ in proposals if each.number not in accepted]
-        return Rewrite(text, edits, missed)
+        missed = [
+            (at(each.sentence.start), at(each.sentence.end)) for each, _ in proposals if each.number not in accepted
+        ]
+        return Rewrite(passage.line.text, [Edit(at(start), at(end), new) for start, end, new in edits], missed)

@@ -1,6 +1,7 @@
 """Phrases that the user wants left as they are."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from fairseq_formality.text.edits import Edit, edits_between
@@ -9,7 +10,9 @@ from fairseq_formality.text.protected import mask
 
 class Keep:
     def __init__(self, phrases: Iterable[str] = ()) -> None:
-        longest_first = sorted(filter(None, [phrases] if isinstance(phrases, str) else phrases), key=len, reverse=True)
+        given = [phrases] if isinstance(phrases, str) else list(phrases)
+        spellings = {*given, *(unicodedata.normalize("NFC", phrase) for phrase in given)} - {""}
+        longest_first = sorted(spellings, key=len, reverse=True)
         self._pattern = re.compile(f"(?=({'|'.join(map(re.escape, longest_first))}))") if longest_first else None
 
     def positions(self, line: str) -> set[int]:

@@ -52,6 +52,8 @@ def read_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[Line]:
             while raw := file.readline(MAX_LINE_LENGTH + len(_BOM + "\r\n")):
                 if _UNDECODED.search(raw):
                     raise UnicodeError
+                if number == 1 and not raw.endswith("\n") and "\r" in raw.rstrip("\r"):
+                    raise FormalityError(f"{name}: its lines end in a bare CR; save it with LF or CRLF line ends")
                 yield _checked(Line.of(raw), f"{name}:{number}")
                 number += 1
         except UnicodeError:

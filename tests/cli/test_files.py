@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from unicodedata import normalize
 
 import pytest
 from commands import BIN, formality, refusal, spawn, write
@@ -95,6 +96,24 @@ def test_only_a_line_feed_ends_a_line(tmp_path):
     assert (
         formality("rewrite", "--to", "formal", file).lines[0] == "雨です。\u2028風です。\x0c\x0b\x1c\x85\x00\r雪です。"
     )
+
+
+def test_bare_carriage_returns_are_named(tmp_path):
+    (tmp_path / "a").write_bytes(TEXT.replace("\n", "\r").encode())
+    assert "bare CR" in refusal("label", tmp_path / "a")
+
+
+def test_decomposed_kana_are_read_as_letters_and_stay_as_they_were(tmp_path):
+    file = write(tmp_path / "a", [normalize("NFD", "ガラスのコップです。海で泳ぐ。")])
+    assert (
+        formality("rewrite", "--to", "formal", file).out
+        == normalize("NFD", "ガラスのコップです。海で泳") + "ぎます。\n"
+    )
+    assert formality("rewrite", "--to", "informal", file).out == normalize("NFD", "ガラスのコップ") + "だ" + normalize(
+        "NFD", "。海で泳ぐ。\n"
+    )
+    assert ":1:17: 「泳ぐ」" in formality("check", "--style", "formal", file, status=1).out
+    assert '"evidence": {"start": 9, "end": 12' in formality("label", "--json", file).out
 
 
 def test_a_line_over_the_limit_is_refused(tmp_path):

@@ -9,7 +9,7 @@ WORDS = """
     ましょう でしょう ください ござい ん の か よ ね が けど と を は に お ご ありがとう すみません ごめん うん
     「 」 『 』 （ ） 。 、 ！ ？ … ー w ` ``` ** <b> </b> <br> <!-- --> https://a.jp/ {n} %s # > - | 👍 ｱ Ａ 1
 """
-PIECES = [*WORDS.split(), " ", "\u3000", "\n", "\r\n", "\t", "\x00", "\u2028", "\ufeff", "\ud800"]
+PIECES = [*WORDS.split(), " ", "\u3000", "\n", "\r\n", "\t", "\x00", "\u2028", "\ufeff", "\ud800", "\u3099"]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join) | st.text()
 STYLES = st.sampled_from(["formal", "informal"])
 
