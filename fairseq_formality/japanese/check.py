@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fairseq_formality.japanese.composed import Composed
 from fairseq_formality.japanese.departures import find_departures
-from fairseq_formality.japanese.markers import STYLES, UNDECIDED, Kind, Marker
+from fairseq_formality.japanese.markers import STYLES, Kind, Marker
 from fairseq_formality.japanese.rules import marker_edit
 from fairseq_formality.japanese.sentence import Sentence, analyse
 from fairseq_formality.japanese.words import SYMBOL
@@ -30,7 +30,7 @@ def check(passages: Iterable[Passage], style: str | None, keep: Keep, copula: st
     for number, passage in enumerate(passages, 1):
         line = Composed(passage.line.text)
         sentences = analyse(line.text, passage.wrapped) if passage.prose else []
-        votes.update(sentence.label for sentence in sentences if sentence.label != UNDECIDED)
+        votes.update(sentence.label for sentence in sentences if sentence.polite or sentence.plain)
         kept = keep.positions(line.text)
         for expected, found in findings.items():
             for _, sentence, markers in find_departures(sentences, expected, kept):

@@ -47,6 +47,24 @@ def plain_markers(words: Words) -> Iterator[Marker]:
             yield marker
 
 
+def subordinate_predicate(words: Words) -> Marker | None:
+    """The last plain clause of a sentence that breaks off before its main one: 時間がなかったので、結局は
+
+    It shows the style, but is no fault in polite text, so nothing rewrites it.
+    """
+    for index in range(len(words) - 2, -1, -1):
+        word, following = words[index], words[index + 1]
+        joins = following.subtype == "接続助詞" or following.surface in ("、", "って")
+        if (
+            joins
+            and word.pos in (VERB, ADJECTIVE, AUXILIARY)
+            and word.form == "基本形"
+            and word.lemma not in ("です", "ます")
+        ):
+            return Marker(INFORMAL, Kind.OTHER, words.starts[index], words.end(index), index, final=False)
+    return None
+
+
 def is_question(words: Words, end: int) -> bool:
     return bool(re.match(r"[\v♪…！ ]{0,30}[？⁉]", words.text[end : end + 32]))
 

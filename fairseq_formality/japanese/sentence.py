@@ -5,7 +5,7 @@ from functools import cached_property
 from fairseq_formality.japanese.composed import Composed
 from fairseq_formality.japanese.markers import FORMAL, INFORMAL, UNDECIDED, Kind, Marker
 from fairseq_formality.japanese.phrases import plain_phrases, polite_phrases
-from fairseq_formality.japanese.plain import CONJUNCTIONS, plain_markers
+from fairseq_formality.japanese.plain import CONJUNCTIONS, plain_markers, subordinate_predicate
 from fairseq_formality.japanese.polite import polite_markers
 from fairseq_formality.japanese.words import Words
 from fairseq_formality.text.protected import mask
@@ -19,6 +19,7 @@ class Sentence:
         """`runs_on` says that the sentence may go on in the next line, so that its last verb may modify a noun."""
         self.start, self.end, self.runs_on = start, end, runs_on
         self.text, self.masked = line[start:end], masked[start:end]
+        self.alone = start < 8 and len(line) - end < 8  # but for a list mark or an emoji
         self.words = Words(self.masked)
         self.polite = _merged(list(polite_phrases(self.words.text)), list(polite_markers(self.words)))
 
@@ -30,7 +31,7 @@ class Sentence:
     @property
     def label(self) -> str:
         """Formal with any polite form, informal with a predicate and none, else undecided."""
-        return FORMAL if self.polite else INFORMAL if self.plain else UNDECIDED
+        return FORMAL if self.polite else INFORMAL if self.evidence else UNDECIDED
 
     def final_form(self) -> Marker | None:
         """The representation paper's rule (§3.2): only the last verb or copula counts."""
@@ -40,7 +41,7 @@ class Sentence:
     def evidence(self) -> Marker | None:
         """The form that decides the label."""
         markers = self.polite or self.plain
-        return markers[-1] if markers else None
+        return markers[-1] if markers else subordinate_predicate(self.words)
 
     def departures(self, style: str) -> list[Marker]:
         """The forms that keep the sentence from being in `style`."""
@@ -71,7 +72,7 @@ def overall_label(sentences: list[Sentence]) -> str:
     """Formal if any sentence is, else informal if any is."""
     if any(sentence.polite for sentence in sentences):
         return FORMAL
-    return INFORMAL if any(sentence.plain for sentence in sentences) else UNDECIDED
+    return INFORMAL if any(sentence.evidence for sentence in sentences) else UNDECIDED
 
 
 def final_label(sentences: list[Sentence]) -> str:

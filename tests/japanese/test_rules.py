@@ -50,6 +50,20 @@ def test_business_japanese(polite, plain):
     assert rewrite(polite, "informal") == plain
 
 
+def test_a_final_yo_stays_only_in_a_short_remark():
+    texts = ["そこは危ないよ。", "いいと思うよ。", "昨日は海へ行ったよ。とても楽しかったよ。また行きたいよね。"]
+    assert rewrite(texts, "formal") == [
+        "そこは危ないですよ。",
+        "いいと思います。",
+        "昨日は海へ行きました。とても楽しかったです。また行きたいですよね。",
+    ]
+
+
+def test_a_sentence_that_breaks_off_has_a_label_but_is_no_fault():
+    text = "時間がなかったので、残りの仕事は"
+    assert (label(text), rewrite(text, "formal"), label("昨日買った本")) == ("informal", text, "undecided")
+
+
 def test_the_copula_can_be_dearu():
     text = "これは仮説です。結果は良好でした。検証が必要でしょう。値は高いです。"
     assert (
