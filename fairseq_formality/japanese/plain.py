@@ -54,13 +54,12 @@ def subordinate_predicate(words: Words) -> Marker | None:
     """
     for index in range(len(words) - 2, -1, -1):
         word, following = words[index], words[index + 1]
-        joins = following.subtype == "接続助詞" or following.surface in ("、", "って")
-        if (
-            joins
-            and word.pos in (VERB, ADJECTIVE, AUXILIARY)
-            and word.form == "基本形"
-            and word.lemma not in ("です", "ます")
-        ):
+        links = following.subtype == "接続助詞"
+        if word.form == "基本形":
+            ends_clause = links or following.surface in ("、", "って")
+        else:  # いとこがいて、 but not 歩いて五分
+            ends_clause = links and words[index + 2].surface == "、"
+        if ends_clause and word.pos in (VERB, ADJECTIVE, AUXILIARY) and word.lemma not in ("です", "ます"):
             return Marker(INFORMAL, Kind.OTHER, words.starts[index], words.end(index), index, final=False)
     return None
 
