@@ -14,7 +14,7 @@ COMMON = (
     "--log-format json --max-epoch 2"
 )
 STOCK = (
-    "small.stock --arch transformer --share-all-embeddings --encoder-layers 2 --decoder-layers 2 "
+    "small.stock --valid-subset train --arch transformer --share-all-embeddings --encoder-layers 2 --decoder-layers 2 "
     "--encoder-embed-dim 256 --encoder-ffn-embed-dim 1024 --encoder-attention-heads 4 --decoder-attention-heads 4 "
     "--encoder-normalize-before --decoder-normalize-before"
 )
