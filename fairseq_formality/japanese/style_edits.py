@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from fairseq_formality.japanese.markers import Kind, Marker
 from fairseq_formality.japanese.sentence import Sentence
-from fairseq_formality.japanese.words import ADJECTIVE, VERB, Words
+from fairseq_formality.japanese.words import ADJECTIVE, JAPANESE, VERB, Words
 from fairseq_formality.text.edits import Edit, Span, apply_edits, edits_between
 from fairseq_formality.text.protected import BLANK
 
 _WORDS_AHEAD = 4  # all the context that the model needs to conjugate
 _CHARACTERS_BEHIND = 8
 _NEAR = 16
+_UNFAMILIAR = re.compile(f"[^{JAPANESE}ー。、？！?!{BLANK}]")  # an emoji hides the end of a sentence from a small model
 _STYLE_LETTERS = re.compile("(?:[ぁ-ん]|下さ?|致|頂|御座|お?願){0,14}")
 # Verbs and adjectives that a change of style may bring in.
 _HELPERS = frozenset(
@@ -27,14 +28,17 @@ class Window:
         self._reach = [_reach(sentence.words, marker) for marker in markers]
         first = sentence.words.index_at(self._reach[0][0])
         start = sentence.words.starts[first - _WORDS_AHEAD] if first > _WORDS_AHEAD else 0
-        end = min(len(sentence.text), markers[-1].end + _CHARACTERS_BEHIND)
+        unfamiliar = _UNFAMILIAR.search(sentence.masked, markers[-1].end, markers[-1].end + _CHARACTERS_BEHIND)
+        end = unfamiliar.start() if unfamiliar else min(len(sentence.text), markers[-1].end + _CHARACTERS_BEHIND)
         self._offsets = [offset for offset in range(start, end) if sentence.masked[offset] != BLANK]
-        self.text = "".join(sentence.masked[offset] for offset in self._offsets)
+        self.text = "".join(sentence.masked[offset] for offset in self._offsets) + "。" * bool(unfamiliar)
 
     def edits(self, output: str) -> list[Edit] | None:
         """The edits to the sentence that `output` suggests; None if they miss a marker or invent a word."""
         local, edits, untouched = [], [], set(self._reach)
         for edit in edits_between(self.text, output):
+            if edit.end > len(self._offsets):
+                continue
             end = self._offsets[edit.end - 1] + 1 if edit.end else self._offsets[0]
             start = self._offsets[edit.start] if edit.start < edit.end else end
             old = self.text[edit.start : edit.end]
@@ -48,7 +52,8 @@ class Window:
             return None
         known = {word.lemma for word in self.sentence.words.all[self._first : self._last]} | _HELPERS
         new = Words(apply_edits(self.text, local)).all
-        return edits if all(word.lemma in known for word in new[1:] if word.pos in (VERB, ADJECTIVE)) else None
+        invents = any(word.lemma not in known for word in new[1:] if word.pos in (VERB, ADJECTIVE))
+        return None if invents else edits
 
     @property
     def _first(self) -> int:

@@ -75,6 +75,7 @@ class StyleTransformer(TransformerModel):
     @classmethod
     def build_model(cls, args: Namespace, task: Any) -> "StyleTransformer":
         representation_architecture(args)
+        args = _as_namespace(args)
         model: StyleTransformer = super().build_model(args, task)
         bind_vocabulary(model, task.source_dictionary)
         styles = len(task.source_dictionary.styles)
@@ -136,6 +137,11 @@ def set_flags(args: Namespace | DictConfig, **flags: object) -> None:
             setattr(args, name, value)
 
 
+def _as_namespace(args: Namespace | DictConfig) -> Namespace:
+    """A DictConfig answers None for a missing key, which defeats the defaults in fairseq's legacy code."""
+    return Namespace(**args) if isinstance(args, DictConfig) else args
+
+
 def _set_defaults(args: Namespace, **defaults: object) -> None:
     set_flags(args, **{name: value for name, value in defaults.items() if getattr(args, name, None) is None})
 
@@ -148,7 +154,9 @@ def representation_architecture(args: Namespace) -> None:
     _set_defaults(args, encoder_normalize_before=True, decoder_normalize_before=True, share_all_embeddings=True)
     _set_defaults(args, formality_aug="none", style_tag=False, round_trip=False)
     _set_defaults(args, style_head=getattr(args, "criterion", None) == "joint_formality")
-    base_architecture(args)
+    completed = _as_namespace(args)
+    base_architecture(completed)
+    set_flags(args, **vars(completed))
 
 
 @register_model_architecture(MODEL_NAME, "transformer_hybrid")

@@ -63,7 +63,7 @@ def export(
         args = state["cfg"].model
         flags = {flag: getattr(args, flag) for flag in _MODEL_FLAGS}
         files[MODEL_WEIGHTS] = _half(_exportable(state, flags, dictionary))
-        max_length = min(max_length, args.max_source_positions - 2)
+        max_length = min(max_length, (getattr(args, "max_source_positions", None) or 1024) - 2)
         translates = getattr(args, "base_task", None) == "translation"
     if classifier is not None:
         cnn = read_checkpoint(classifier, dictionary.fingerprint, CNN_NAME)
