@@ -67,7 +67,7 @@ decode() {
   mkdir -p "$(dirname "$output")"
   fairseq-generate "$data" --user-dir fairseq_formality --task "$task" --path "$(last "$model")" "$what" \
     --gen-subset "$split" --max-len-a 1.5 --max-len-b 10 --max-tokens 1500 --required-batch-size-multiple 1 \
-    --num-workers 0 "$@" > "$output.log"
+    --num-workers 0 --cpu-bf16 "${DECODE_BF16:-off}" "$@" > "$output.log" 2>&1 || { tail -n 5 "$output.log" >&2; exit 1; }
   formality collect "$output.log" --data "$data" --gen-subset "$split" "$what" > "$output.part"
   mv "$output.part" "$output"
 }

@@ -12,8 +12,8 @@ from commands import formality, generate, generate_log, train, write
 import fairseq_formality
 
 V1 = Path(__file__).with_name("released") / "v1"
-SOURCES = ["cat dog hen yo", "cat fox pig eel yo"]
-WRITTEN = ["cat dog dog hen please", "cat fox pig eel please"]  # by that tiny model, faults and all
+SOURCES = ["yak hen eel cow yo", "cat fox pig eel yo"]
+WRITTEN = ["yak hen cow please", "cat fox pig eel please"]  # by that tiny model, faults and all
 
 FLAGS = {
     "label": "rule model json encoding",
@@ -31,7 +31,8 @@ FLAGS = {
     "export": "data checkpoint style-classifier edit-policy out overwrite",
     "unpack": "model out overwrite",
 }
-GENERATION = "style_classifier target_style filter_nbest greedy_first cpu_bf16 formality_aug style_tag style_head"
+GENERATION = """style_classifier target_style filter_nbest greedy_first filter_confidence fluency_penalty cpu_bf16
+    formality_aug style_tag style_head"""
 GUIDANCE = "decoding temperature_start temperature_end anneal_updates label_smoothing"
 FAIRSEQ_FLAGS = {
     "hybrid_transfer transformer_hybrid hybrid_transfer": f"""{GENERATION} {GUIDANCE} translation_weight
@@ -85,7 +86,7 @@ def test_the_error_is_a_value_error():
 def test_a_version_1_checkpoint_decodes_a_version_1_data_folder(tmp_path):
     flags = ["--target-style polite --beam 1 --filter-nbest --style-classifier", V1 / "classifier.pt"]
     log = write(tmp_path / "log", [generate_log(V1 / "data", V1 / "model.pt", *flags)])
-    assert formality("collect", log, "--data", V1 / "data", "--target-style", "polite").lines[2:] == WRITTEN
+    assert formality("collect", log, "--data", V1 / "data", "--target-style", "polite").lines[1::2] == WRITTEN
 
 
 def test_training_goes_on_from_them(tmp_path):
@@ -96,7 +97,7 @@ def test_training_goes_on_from_them(tmp_path):
         V1 / "model.pt",
     ]
     model = train(V1 / "data", tmp_path, toy.HYBRID, *flags, "--style-classifier", V1 / "classifier.pt")
-    assert generate(V1 / "data", model, "--target-style polite --beam 1")[2:] == WRITTEN
+    assert generate(V1 / "data", model, "--target-style polite --beam 1")[1::2] == WRITTEN
 
 
 def test_a_version_1_model_folder_rewrites_and_labels(tmp_path):

@@ -3,9 +3,9 @@
 [ -z "${JA:-}" ] || JA=$(realpath "$JA") EN=$(realpath "${EN:?JA needs EN, its translation}")
 source "$(dirname "$0")/../recipe.sh"
 
-# Updates: for each translation leg, the autoencoder's two warm starts, the joint model, and each variant.
-LEG=${LEG:-$(size 2800 2)} EARLY=${EARLY:-$(size 100 1)} RECON=${RECON:-$(size 600 1)}
-JOINT=${JOINT:-$(size 600 2)} BRANCH=${BRANCH:-$(size 200 1)}
+# Updates: for each translation leg, the autoencoder, the joint model, each switch, and each variant.
+LEG=${LEG:-$(size 2800 2)} RECON=${RECON:-$(size 600 1)} JOINT=${JOINT:-$(size 600 2)}
+SWITCH=${SWITCH:-$(size 600 1)} BRANCH=${BRANCH:-$(size 50 1)}
 
 make_text() {
   [ -n "${JA:-}" ] || python "$ROOT/preprocess/small_parallel_enja.py" "$CORPORA/small_parallel_enja" text
@@ -27,24 +27,57 @@ COMMON=(--task formality_recon --arch transformer_formality_aug --lr 5e-4 --disa
 WARM=("${COMMON[@]}" --criterion classifier_guided --formality-weight 0 --max-tokens 1200)
 train en_ja data "$LEG" "${WARM[@]}" --base-task translation --source-lang en --label-smoothing 0.1
 train ja_en data "$LEG" "${WARM[@]}" --base-task translation --source-lang ja --label-smoothing 0.1
-train early data "$EARLY" "${WARM[@]}"
+train early data "$(size 100 1)" "${WARM[@]}"
+train unfinished data $((RECON / 4 + 1)) "${WARM[@]}" --finetune-from-model "$(last early)" --seed 2
 train recon data "$RECON" "${WARM[@]}" --finetune-from-model "$(last early)" --seed 2
 train joint data "$JOINT" "${COMMON[@]}" --criterion joint_formality --formality-weight 0.9 --max-tokens 1200 \
   --finetune-from-model "$(last recon)" --seed 3
 CLASSIFIER=(--style-classifier "$(last joint)")
 
-# variant NAME WARM_START AUGMENTATION LAMBDA FLAGS...
-variant() {
-  train "$1" data "$BRANCH" "${COMMON[@]}" --criterion classifier_guided --max-tokens 600 --seed 3 "${CLASSIFIER[@]}" \
-    --finetune-from-model "$(last "$2")" --formality-aug "$3" --formality-weight "$4" "${@:5}"
+# branch NAME DATA UPDATES WARM_START AUGMENTATION LAMBDA FLAGS...
+# Gradients through a rollout come in spikes. Without clipping and a schedule, a short branch wrecks its warm start.
+branch() {
+  train "$1" "$2" "$3" "${COMMON[@]}" --criterion classifier_guided --max-tokens 600 --seed 3 "${CLASSIFIER[@]}" \
+    --temperature-end 0.5 --clip-norm 1 --lr-scheduler polynomial_decay --total-num-update "$3" --warmup-updates $(($3 / 6)) \
+    --finetune-from-model "$(last "$4")" --formality-aug "$5" --formality-weight "$6" "${@:7}"
 }
+variant() { branch "$1" data "$BRANCH" "${@:2}" --lr 1e-4; }
 # greedy NAME SPLIT BASE_TASK
 greedy() { decode "outputs/$2/$1.ja" data "$2" "$1" "--base-task=$3" "${CLASSIFIER[@]}" "${GREEDY[@]}"; }
-GREEDY=(--beam 1 --max-tokens 4000 --cpu-bf16 "${DECODE_BF16:-off}")
+GREEDY=(--beam 1 --max-tokens 4000)
+
+# A model that has learned which style goes with each English sentence ignores a switch. So the controlled
+# models see every training sentence in both styles, the second made by the rules.
+both_styles() {
+  local style files=()
+  cat text/train.{formal,informal}.en > text/both.en
+  for style in formal informal; do
+    cat text/train.{formal,informal}.ja | formality rewrite --to "$style" > "text/both.$style" 2>> logs/rewrite.log
+    files+=(--translations "$style=text/both.$style" text/both.en)
+    files+=(--valid-translations "$style=text/dev.$style.ja" "text/dev.$style.en")
+    files+=(--test-translations "$style=text/test.$style.ja" "text/test.$style.en")
+  done
+  formality prepare --out both --overwrite --language ja --no-split-sentences --subwords data "${files[@]}"
+}
+once both both_styles
+TRANSLATE=(--base-task translation --label-smoothing 0.1)
+branch translation_additive both "$SWITCH" en_ja additive 0 "${TRANSLATE[@]}"
+branch translation_multiplicative both "$SWITCH" en_ja multiplicative 0 "${TRANSLATE[@]}"
+branch translation_tag both "$SWITCH" en_ja none 0 "${TRANSLATE[@]}" --style-tag
+branch translation_none data "$SWITCH" en_ja none 0 "${TRANSLATE[@]}"
+greedy translation_none test translation
+for style in formal informal; do
+  cp outputs/test/translation_none.{ja,$style}
+  for name in translation_{tag,additive}; do
+    decode "outputs/test/$name.$style" data test "$name" --base-task=translation --target-style "$style" "${GREEDY[@]}"
+  done
+  decode "outputs/test/translation_switch.$style" data test translation_additive --base-task=translation \
+    --target-style "$style" "${CLASSIFIER[@]}" --greedy-first "${GREEDY[@]}" --beam 5
+done
 
 greedy joint test reconstruction
-for augmentation in none multiplicative additive; do # Table 2, after a short warm start and after a long one
-  for start in early recon; do
+for augmentation in additive multiplicative none; do # Table 2, after a short warm start and after a long one
+  for start in recon unfinished; do
     variant "${start}_$augmentation" "$start" "$augmentation" 0.9
     greedy "${start}_$augmentation" test reconstruction
   done
@@ -58,24 +91,10 @@ cp outputs/test/{recon_additive,lambda_90}.ja
 for row in none:none:00 joint:none:50 mul_90:multiplicative:90 mul_75:multiplicative:75 mul_50:multiplicative:50 \
   mul_10:multiplicative:10 add_50:additive:50; do # Table 4
   IFS=: read -r name augmentation lambda <<< "$row"
-  variant "round_trip_$name" en_ja "$augmentation" "0.$lambda" --base-task round_trip --label-smoothing 0.1 \
+  variant "round_trip_$name" "translation_$augmentation" "$augmentation" "0.$lambda" --base-task round_trip --label-smoothing 0.1 \
     --first-leg-from "$(last ja_en)"
   greedy "round_trip_$name" valid round_trip
   greedy "round_trip_$name" test round_trip
-done
-
-TRANSLATE=(--base-task translation --label-smoothing 0.1)
-variant translation_uncontrolled en_ja none 0 "${TRANSLATE[@]}"
-variant translation_tag en_ja none 0 "${TRANSLATE[@]}" --style-tag
-variant translation_switch en_ja additive 0.5 "${TRANSLATE[@]}"
-greedy translation_uncontrolled test translation
-for style in formal informal; do
-  cp outputs/test/translation_uncontrolled.{ja,$style}
-  for name in translation_tag translation_switch; do
-    decode "outputs/test/$name.$style" data test "$name" --base-task=translation --target-style "$style" "${GREEDY[@]}"
-  done
-  decode "outputs/test/translation_switch_filter.$style" data test translation_switch --base-task=translation \
-    --target-style "$style" "${CLASSIFIER[@]}" --greedy-first "${GREEDY[@]}" --beam 5
 done
 
 probe() {
@@ -102,10 +121,10 @@ results() {
     --max-tokens 2000 --log-format json --num-workers 0 | sed -nE 's/.*"test_accuracy": "([0-9.]+)".*/joint\taccuracy\t\1/p'
   score test outputs/test/joint.ja | sed '/g_score/d; s/\taccuracy/\toutput_accuracy/'
   formal=$(wc -l < text/test.formal.ja)
-  for name in outputs/test/translation_{tag,switch,switch_filter}; do # asked for the style of the reference
+  for name in outputs/test/translation_{tag,additive,switch}; do # asked for the style of the reference
     { head -n "$formal" "$name.formal"; tail -n "+$((formal + 1))" "$name.informal"; } > "$name.ja"
   done
-  score test outputs/test/{early,recon,lambda,round_trip,translation}_*.ja
+  score test outputs/test/{unfinished,recon,lambda,round_trip,translation}_*.ja
   for style in formal informal; do
     rows "" "_to_$style" outputs/test/translation_*."$style" --target-style "$style" --rule final --language ja
   done

@@ -9,7 +9,7 @@ if [ -d "$CORPORA/GYAFC_Corpus" ]; then
   : "${WARM:=$(size 20000 2)}" "${BRANCH:=$(size 3000 1)}" "${GRID:=$(size "$(echo {0.1,0.2,0.5,1}:{0.1,0.2,0.5,1}:{0.1,0.2,0.5,1})" 1:0.5:1)}"
 else
   SCRIPT=en_shakespeare FOLDER=en_shakespeare FROM=original TO=modern DOMAINS=(shakespeare)
-  : "${WARM:=$(size 700 2)}" "${BRANCH:=$(size 300 1)}" "${GRID:=$(size "0.1:1:0.1 0.2:1:0.5 1:0.5:1" 1:0.5:1)}"
+  : "${WARM:=$(size 600 2)}" "${BRANCH:=$(size 200 1)}" "${GRID:=$(size "0.1:1:0.1 0.2:0.5:0.2 1:0.5:1" 1:0.5:1)}"
 fi
 : "${GEC:=python '$ROOT/examples/grammar_correction/correct.py'$([ $SCRIPT = gyafc ] || echo " --tokenized")}"
 

@@ -33,7 +33,7 @@ make_text() {
 
 results() {
   local name=$1 file references=()
-  local all=(outputs/{copy,append_phrase,paper,paper_filter,denoise_filter,hybrid,hybrid_filter} text/systems/*)
+  local all=(outputs/{copy,append_phrase,denoise,hybrid,hybrid_plain_filter,hybrid_filter} text/systems/*)
   local judged=(--target-styles text/wanted --judge-text "${STYLES[0]}=text/train.0" "${STYLES[1]}=text/train.1")
   local first=text/reference
   [ "$name" != yelp ] || first=text/refs/0
@@ -59,12 +59,12 @@ corpus() (
   local guide=(--style-classifier "$(last classifier)")
 
   stage copying 400 2e-3 "${RECONSTRUCT[@]}"
-  stage paper 500 7e-4 --finetune-from-model "$(last copying)" --seed 2 "${guide[@]}"
   stage denoise "$7" 2e-3 --finetune-from-model "$(last copying)" --seed 2 "${RECONSTRUCT[@]}" --style-noise "$8"
   stage hybrid 300 3e-4 --finetune-from-model "$(last denoise)" --seed 3 "${guide[@]}" --style-noise "$8"
 
-  for model in paper hybrid; do rewrite "$model" "$model" --beam 5; done
-  for model in paper denoise hybrid; do rewrite "${model}_filter" "$model" --beam 10 "${guide[@]}" --filter-nbest; done
+  for model in denoise hybrid; do rewrite "$model" "$model" --beam 1; done
+  rewrite hybrid_plain_filter hybrid --beam 10 "${guide[@]}" --filter-nbest
+  rewrite hybrid_filter hybrid --beam 20 "${guide[@]}" --filter-nbest --filter-confidence 0.9 --fluency-penalty 1.5
   cp text/source outputs/copy
   { sed "s/$/ $6/" text/test.0; sed "s/$/ $5/" text/test.1; } > outputs/append_phrase
   [ -e results.tsv ] || publish results.tsv results "$1"

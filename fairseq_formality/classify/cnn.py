@@ -36,6 +36,16 @@ class NumpyCNN:
         pooled = np.maximum(np.maximum.reduceat(features, starts) + self._bias, 0)
         return pooled @ self._output.T + self._output_bias
 
-    def __call__(self, sentences: Sequence[Sequence[int]]) -> list[int]:
+    def __call__(self, sentences: Sequence[Sequence[int]], min_confidence: float = 0.0) -> list[int]:
         batches = (sentences[start : start + 64] for start in range(0, len(sentences), 64))
-        return [style for batch in batches for style in self.logits(batch).argmax(1).tolist()]
+        return [style for batch in batches for style in verdicts(self.logits(batch), min_confidence)]
+
+
+def confidence(logits: np.ndarray) -> np.ndarray:
+    """The probability of each sentence's likeliest style."""
+    return 1 / np.exp(logits - logits.max(1, keepdims=True), dtype=np.float64).sum(1)
+
+
+def verdicts(logits: np.ndarray, min_confidence: float) -> list[int]:
+    """Each sentence's likeliest style, or -1 where that is not likely enough."""
+    return np.where(confidence(logits) > min_confidence, logits.argmax(1), -1).tolist()

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from fairseq_formality.classify.cnn import NumpyCNN
+from fairseq_formality.classify.cnn import NumpyCNN, confidence
 from fairseq_formality.text.subwords import Subwords
 
 _BATCH = 64
@@ -19,6 +17,7 @@ class TextClassifier:
         verdicts = []
         for start in range(0, len(texts), _BATCH):
             logits = self.cnn.logits(self.subwords.encode([text.strip() for text in texts[start : start + _BATCH]]))
-            confidence = 1 / np.exp(logits - logits.max(1, keepdims=True), dtype=np.float64).sum(1)
-            verdicts += [(self.styles[best], float(p)) for best, p in zip(logits.argmax(1), confidence, strict=True)]
+            verdicts += [
+                (self.styles[best], float(p)) for best, p in zip(logits.argmax(1), confidence(logits), strict=True)
+            ]
         return verdicts

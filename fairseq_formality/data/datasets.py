@@ -1,6 +1,6 @@
 """A data folder's splits as fairseq datasets. Every batch is padded on the right."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +53,9 @@ class Column(NamedTuple):
 
     def take(self, indices: Any) -> "Column":
         return Column(self.files, self.rows[indices])
+
+    def batches(self, size: int = 4096) -> Iterator[tuple[Tensor, Tensor]]:
+        return (self.take(slice(start, start + size)).tensors() for start in range(0, len(self.rows), size))
 
     def tensors(self) -> tuple[Tensor, Tensor]:
         """Tokens (sentences, time) and styles (sentences)."""

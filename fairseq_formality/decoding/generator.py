@@ -3,6 +3,7 @@
 import logging
 import weakref
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from fairseq_formality.text.subwords import EOS, PAD
 
 Sample = dict[str, Any]
 NBest = list[dict[str, Any]]
+Reranker = Callable[[Tensor, NBest, int], NBest]  # from a source, its hypotheses and their wanted style
 
 logger = logging.getLogger("fairseq.formality")
 
@@ -46,8 +48,8 @@ class FilteredGenerator:
 
     eos = EOS
 
-    def __init__(self, beam: Any, classifier: Classifier, greedy: Any = None) -> None:
-        self.beam, self.classifier, self.greedy = beam, classifier, greedy
+    def __init__(self, beam: Any, classifier: Classifier, greedy: Any = None, rerank: Reranker | None = None) -> None:
+        self.beam, self.classifier, self.greedy, self.rerank = beam, classifier, greedy, rerank
         self.counts: Counter[str] = Counter()
         weakref.finalize(self, _log, self.counts)  # fairseq tells no task that decoding has ended
 
@@ -67,6 +69,9 @@ class FilteredGenerator:
                 prefix_tokens=None if prefix_tokens is None else prefix_tokens[rows],
                 constraints=None if constraints is None else constraints[rows],
             )
+            if self.rerank:
+                sources = net_input["src_tokens"]
+                beams = [self.rerank(sources[row], beam, styles[row]) for row, beam in zip(rows, beams, strict=True)]
             for row, beam, kept in zip(rows, beams, self._filtered(beams, [styles[r] for r in rows]), strict=True):
                 results[row] = kept or beam
                 self.counts.update(missed=not kept, lower=bool(kept) and kept[0] is not beam[0])

@@ -10,7 +10,12 @@ class Augmentation(nn.Module):
     def __init__(self, styles: int, dim: int, multiplicative: bool) -> None:
         super().__init__()
         self.multiplicative = multiplicative
-        self.vectors = nn.Parameter(torch.full((styles, dim), float(multiplicative)))
+        self.change = nn.Parameter(torch.zeros(styles, dim))
+
+    @property
+    def vectors(self) -> Tensor:
+        """Scaled as word embeddings are. Otherwise Adam needs thousands of updates to reach the size of a state."""
+        return float(self.multiplicative) + self.change * self.change.size(1) ** 0.5
 
     def forward(self, states: Tensor, style: Tensor) -> Tensor:
         """`states` is (time, batch, dim) and `style` is (batch)."""

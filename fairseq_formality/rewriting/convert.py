@@ -67,7 +67,8 @@ def _fold_augmentation(weights: Weights, flags: dict[str, Any], style: int) -> N
         return
     last = f"layers.{flags['encoder_layers'] - 1}.final_layer_norm"
     norm = f"encoder.{'layer_norm' if flags['encoder_normalize_before'] else last}"
-    vector = weights["encoder.augmentation.vectors"][style]
+    change = weights["encoder.augmentation.change"][style]
+    vector = (flags["formality_aug"] == "multiplicative") + change * len(change) ** 0.5
     if flags["formality_aug"] == "additive":
         weights[f"{norm}.bias"] += vector
     else:

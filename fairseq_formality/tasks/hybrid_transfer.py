@@ -75,9 +75,7 @@ class HybridTransferTask(StyleGenerationTask):
     def word_counts(self) -> torch.Tensor:
         """(styles, vocab): how often each subword occurs in each style of the training text."""
         counts = torch.zeros(len(self.folder.styles), len(self.dictionary))
-        text = Column.styled(self.folder, self.cfg.train_subset)
-        for start in range(0, len(text.rows), 4096):
-            tokens, style = text.take(slice(start, start + 4096)).tensors()
+        for tokens, style in Column.styled(self.folder, self.cfg.train_subset).batches():
             counts.index_put_((style[:, None], tokens), (tokens != PAD).float(), accumulate=True)
         return counts
 

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Optional
 
@@ -15,11 +15,12 @@ from omegaconf import DictConfig
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from fairseq_formality.classify.cnn import NumpyCNN
+from fairseq_formality.classify.cnn import NumpyCNN, verdicts
 from fairseq_formality.classify.filter import Classifier
-from fairseq_formality.data.datasets import Sample
+from fairseq_formality.data.datasets import Column, Sample
 from fairseq_formality.data.dictionary import SubwordDictionary
-from fairseq_formality.data.folder import DataFolder
+from fairseq_formality.data.folder import TRAIN, DataFolder
+from fairseq_formality.decoding.fluency import FluencyReranker
 from fairseq_formality.decoding.generator import FilteredGenerator, GreedyGenerator, NBest
 from fairseq_formality.decoding.stepper import can_step
 from fairseq_formality.errors import FormalityError
@@ -41,6 +42,10 @@ class StyleGenerationConfig(TranslationConfig):
     )
     greedy_first: bool = field(
         default=False, metadata={"help": "decode greedily; use the filtered beam only where the classifier objects"}
+    )
+    filter_confidence: float = field(default=0.0, metadata={"help": "probability that the filter asks of a hypothesis"})
+    fluency_penalty: float = field(
+        default=0.0, metadata={"help": "before filtering, nats charged for each n-gram that no training text has"}
     )
     cpu_bf16: CPU_BF16_CHOICES = field(
         default="auto",
@@ -121,9 +126,15 @@ class StyleGenerationTask(TranslationTask):
     ) -> Any:
         beam = super().build_generator(models, args, seq_gen_cls, extra_gen_cls_kwargs, prefix_allowed_tokens_fn)
         if not (self.cfg.filter_nbest or self.cfg.greedy_first):
+            if self.cfg.filter_confidence or self.cfg.fluency_penalty:
+                raise FormalityError("--filter-confidence and --fluency-penalty go with --filter-nbest")
             return beam
         greedy = _greedy(beam, models, args) if self.cfg.greedy_first else None
-        return FilteredGenerator(beam, _on_token_lists(self.classifier), greedy)
+        rerank = None
+        if self.cfg.fluency_penalty:
+            text = Column.styled(self.folder, TRAIN).batches()
+            rerank = FluencyReranker(text, self.folder.subwords, len(self.folder.styles), self.cfg.fluency_penalty)
+        return FilteredGenerator(beam, _on_token_lists(self.classifier, self.cfg.filter_confidence), greedy, rerank)
 
     def plain_generator(self, models: list[Any], args: Any) -> Any:
         return super().build_generator(models, args)
@@ -143,13 +154,14 @@ class StyleGenerationTask(TranslationTask):
             return super().inference_step(generator, models, sample, prefix_tokens, constraints)
 
 
-def _on_token_lists(classifier: GuidingClassifier) -> Classifier:
+def _on_token_lists(classifier: GuidingClassifier, min_confidence: float) -> Classifier:
     if isinstance(classifier, SentenceCNN):
-        return NumpyCNN({name: value.cpu().numpy() for name, value in classifier.state_dict().items()})
+        cnn = NumpyCNN({name: value.float().cpu().numpy() for name, value in classifier.state_dict().items()})
+        return partial(cnn, min_confidence=min_confidence)
 
     def classify(sentences: Sequence[Sequence[int]]) -> list[int]:
         tokens = pad_sequence([torch.tensor(each) for each in sentences], batch_first=True, padding_value=PAD)
-        return classifier(tokens.to(classifier.embedding.weight.device)).argmax(1).tolist()
+        return verdicts(classifier(tokens.to(classifier.embedding.weight.device)).float().cpu().numpy(), min_confidence)
 
     return classify
 

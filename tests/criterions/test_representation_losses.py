@@ -41,7 +41,7 @@ def test_the_classifier_loss_reaches_encoder_decoder_and_every_style_vector(
     criterion.losses(model, batch, {})["formality"].backward()
     assert model.encoder.layers[0].fc1.weight.grad.abs().sum() > 0
     assert model.decoder.layers[0].fc1.weight.grad.abs().sum() > 0
-    assert len(vectors) == 3 and (vectors.grad.abs().sum(1) > 0).all()
+    assert len(vectors) == 3 and (model.encoder.augmentation.change.grad.abs().sum(1) > 0).all()
     assert all(weight.grad is None for weight in task.classifier.parameters())
 
 
@@ -54,7 +54,7 @@ def test_the_cnn_can_guide_too(data, classifier):
 def test_the_head_reads_the_encoder_before_augmentation(bitext):
     _, model, criterion, batch = set_up(bitext, toy.RECON, "--criterion joint_formality --formality-aug additive")
     before = criterion.losses(model, batch, {})
-    torch.nn.init.normal_(model.encoder.augmentation.vectors)
+    torch.nn.init.normal_(model.encoder.augmentation.change)
     after = criterion.losses(model, batch, {})
     assert after["formality"] == before["formality"] and after["sequence"] != before["sequence"]
 

@@ -3,6 +3,9 @@ import torch
 import toy
 from commands import generate, generate_log
 
+from fairseq_formality.data.datasets import Column
+from fairseq_formality.data.folder import DataFolder
+from fairseq_formality.decoding.fluency import FluencyReranker
 from fairseq_formality.decoding.generator import FilteredGenerator
 
 
@@ -57,6 +60,24 @@ def test_greedy_first_prints_what_a_beam_of_one_prints(data, rewriter, classifie
 
     texts, scores = scored("--greedy-first --style-classifier", classifier)
     assert (texts, pytest.approx(scores, abs=1e-4)) == scored()
+
+
+def test_the_fluency_penalty_prefers_what_people_wrote_and_drops_a_stutter(data):
+    folder = DataFolder.open(data)
+    rerank = FluencyReranker(Column.styled(folder, "train").batches(), folder.subwords, 2, weight=1)
+    texts = ["cat cat please", "owl cat please", "cat owl yo", "cat owl please"]
+    tokens = [torch.tensor(row) for row in folder.subwords.encode([*texts, "dog yo", "cat cat yo"])]
+    nbest = [
+        {"tokens": tokens[rank], "positional_scores": torch.tensor([-0.1 * rank]), "rank": rank} for rank in range(4)
+    ]
+    assert [each["rank"] for each in rerank(tokens[4], nbest, 1)] == [3, 2, 1]
+    assert 0 in [each["rank"] for each in rerank(tokens[5], nbest, 1)]
+
+
+def test_the_filter_can_ask_for_confidence(data, copier, classifier):
+    flags = ["--target-style polite --filter-nbest --fluency-penalty 0.1 --style-classifier", classifier]
+    assert toy.share_in("polite", generate(data, copier, *flags, "--filter-confidence 0.9")) >= 0.7
+    assert toy.share_in("polite", generate(data, copier, *flags, "--filter-confidence 1")) <= 0.3
 
 
 def test_beam_and_nbest_keep_their_meaning(data, rewriter):

@@ -1,4 +1,5 @@
 import pytest
+import torch
 import toy
 from commands import formality, generate, generate_log, hypotheses, set_up, spawn, train, words, write
 
@@ -58,9 +59,7 @@ def test_source_lang_turns_translation_round(bitext, outwards):
 
 
 def test_a_round_trip_keeps_the_style_that_the_pivot_lacks(bitext, switch, outwards, joint, tmp_path):
-    from commands import weights
-
-    kind = "additive" if weights(switch)["encoder.augmentation.vectors"].mean() < 0.5 else "multiplicative"
+    kind = torch.load(switch)["cfg"]["model"].formality_aug
     flags = ["--base-task round_trip --criterion classifier_guided --max-update 3 --lr 1e-4 --formality-aug", kind]
     starts = ["--finetune-from-model", switch, "--first-leg-from", outwards, "--style-classifier", joint]
     model = train(bitext, tmp_path, toy.RECON, *flags, *starts)
