@@ -46,6 +46,8 @@ MAIN=data/labelled
 classifier classifier "$MAIN" "$WARM"
 GUIDE=(--style-classifier "$(last classifier)")
 
+SIZE=(--encoder-embed-dim "$(size 256 16)" --encoder-ffn-embed-dim "$(size 1024 16)")
+
 # system NAME DATA UPDATES CLASSIFIER:SELF_RECON:CYCLE FLAGS...
 system() {
   local weights
@@ -53,7 +55,7 @@ system() {
   train "$1" "$2" "$3" --task hybrid_transfer --arch transformer_hybrid --criterion hybrid_transfer "${GUIDE[@]}" \
     --classifier-weight "${weights[0]}" --self-recon-weight "${weights[1]}" --cycle-weight "${weights[2]}" \
     --max-tokens 400 --lr 1.5e-3 --lr-scheduler polynomial_decay --total-num-update "$3" --warmup-updates $(($3 / 10)) \
-    --clip-norm 25 --label-smoothing 0.1 --copy-noise 0.2 --disable-validation "${@:5}"
+    --clip-norm 25 --label-smoothing 0.1 --copy-noise 0.2 --disable-validation "${SIZE[@]}" "${@:5}"
 }
 branch() { system "$1" "$2" "$BRANCH" "$3" --finetune-from-model "$(last warm)" --seed 2; }
 output() { decode "outputs/$1/$2" data/pairs "$1" "$3" "--target-style=$TO" "${@:4}"; }
