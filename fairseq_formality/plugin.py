@@ -1,5 +1,6 @@
 """Importing this module registers every task, model and criterion with fairseq. `--user-dir` does so."""
 
+import os
 import sys
 from types import TracebackType
 
@@ -11,6 +12,7 @@ from fairseq_formality.models.transformer import StyleTransformer  # noqa: F401
 from fairseq_formality.tasks import formality_recon, hybrid_transfer, style_classification  # noqa: F401
 
 _previous_hook = sys.excepthook
+_IN_A_COMMAND = os.path.basename(sys.argv[0]).startswith("fairseq-")  # a user's script keeps its tracebacks
 
 
 def _report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
@@ -18,7 +20,7 @@ def _report(kind: type[BaseException], error: BaseException, traceback: Tracebac
     cause = error if isinstance(error, FormalityError) else error.__context__
     if isinstance(cause, FormalityError):
         print(f"formality: error: {cause}", file=sys.stderr)
-    else:
+    elif not (issubclass(kind, (KeyboardInterrupt, BrokenPipeError)) and _IN_A_COMMAND):
         _previous_hook(kind, error, traceback)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import io
+import logging
 import os
 import sys
 
@@ -36,6 +37,7 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     args = parser.parse_args(argv)
+    logging.getLogger("fairseq.tasks.text_to_speech").disabled = True  # on import, it asks for a package we never use
     try:
         status: int = args.run(args) or 0
         sys.stdout.flush()

@@ -30,5 +30,5 @@ class SubwordDictionary(Dictionary):
         return self.subwords.decode(tensor.tolist())
 
     def encode_line(self, line: str, *_args: Any, append_eos: bool = True, **_options: Any) -> Tensor:
-        tokens = self.subwords.encode([line])[0]
+        tokens = self.subwords.encode([line.removeprefix("\ufeff")])[0]  # fairseq-interactive keeps a byte-order mark
         return torch.tensor(tokens if append_eos else tokens[:-1], dtype=torch.int32)

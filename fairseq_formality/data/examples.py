@@ -1,5 +1,6 @@
 """From lines of text to examples: sentences or pairs of sentences, each side with a style."""
 
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from multiprocessing import Pool
@@ -52,5 +53,5 @@ def mapped(function: Callable[[Item], Result], items: Sequence[Item], workers: i
     if workers == 1 or len(items) < 10_000:
         yield from progress(map(function, items))
     else:
-        with Pool(workers) as pool:
+        with Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:  # Ctrl-C is the parent's to handle
             yield from progress(pool.imap(function, items, chunksize=2000))

@@ -1,5 +1,6 @@
 """One self-contained HTML page: the table, accuracy against BLEU, and every line with its edits marked."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -65,7 +66,7 @@ def _plot(results: Results) -> Iterator[str]:
     if not points:
         return
     low = int(min(point[2] for point in points) // 10) * 10
-    high = int(max(point[2] for point in points) // 10) * 10 + 10
+    high = max(low + 10, math.ceil(round(max(point[2] for point in points), 2) / 10) * 10)
     left, right, top, bottom = _MARGIN, _WIDTH - _MARGIN, 20, _HEIGHT - _MARGIN
 
     def place(bleu: float, accuracy: float) -> tuple[int, int]:

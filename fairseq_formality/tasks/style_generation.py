@@ -80,6 +80,17 @@ class StyleGenerationTask(TranslationTask):
             )
         return load_classifier(Path(self.cfg.style_classifier), self.dictionary)
 
+    def filter_indices_by_size(
+        self, indices: Any, dataset: Any, max_positions: Any = None, ignore_invalid_inputs: bool = False
+    ) -> Any:
+        fitting = super().filter_indices_by_size(indices, dataset, max_positions, ignore_invalid_inputs=True)
+        if len(fitting) < len(indices) and not ignore_invalid_inputs:
+            raise FormalityError(
+                f"{len(indices) - len(fitting):,} sentences are too long for the model; prepare them with "
+                "--split-sentences, or leave them out with --skip-invalid-size-inputs-valid-test"
+            )
+        return fitting
+
     def require_target_style(self) -> int:
         if self.target_style is None:
             raise FormalityError(f"decoding needs --target-style, one of {', '.join(self.folder.styles)}")

@@ -16,6 +16,7 @@ from commands import (
     training_words,
     weights,
     words,
+    write,
 )
 
 from fairseq_formality import FormalityError
@@ -125,7 +126,7 @@ def test_shards_are_disjoint_and_complete(data, rewriter, tmp_path):
 def test_interactive_prints_ordinary_text_from_any_folder(data, rewriter, classifier, tmp_path):
     flags = "--user-dir fairseq_formality --task hybrid_transfer --target-style polite --filter-nbest --cpu"
     arguments = words(data, flags, "--path", rewriter, "--style-classifier", classifier)
-    result = spawn("fairseq-interactive", *arguments, stdin="cat owl bee yo\n\nfox ant yak yo\n", cwd=tmp_path)
+    result = spawn("fairseq-interactive", *arguments, stdin="\ufeffcat owl bee yo\n\nfox ant yak yo\n", cwd=tmp_path)
     assert [hypotheses(result.out)[number] for number in (0, 2)] == ["cat owl bee please", "fox ant yak please"]
 
 
@@ -134,6 +135,24 @@ def test_a_mistake_is_one_line_with_no_traceback(data, tmp_path):
     assert result.status != 0 and "Traceback" not in result.err
     assert result.err.splitlines()[-1].startswith("formality: error: the classifier-guided loss")
     assert not list(tmp_path.glob("*.pt"))
+
+
+def test_a_sentence_too_long_to_decode_is_named_not_dropped(data, rewriter, tmp_path):
+    long = write(tmp_path / "long", ["cat yo", "cat " * 2000])
+    formality(
+        "prepare",
+        "--out",
+        tmp_path / "d",
+        "--subwords",
+        data,
+        "--styles",
+        "casual",
+        "polite",
+        "--test-labelled",
+        f"casual={long}",
+    )
+    with pytest.raises(FormalityError, match="1 sentences are too long"):
+        generate(tmp_path / "d", rewriter, "--target-style polite")
 
 
 def test_decoding_needs_a_known_style(data, rewriter):
