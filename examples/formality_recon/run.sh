@@ -5,7 +5,7 @@ source "$(dirname "$0")/../recipe.sh"
 
 # Updates: for each translation leg, the autoencoder, the joint model, each switch, and each variant.
 LEG=${LEG:-$(size 2800 2)} RECON=${RECON:-$(size 600 1)} JOINT=${JOINT:-$(size 600 2)}
-SWITCH=${SWITCH:-$(size 600 1)} BRANCH=${BRANCH:-$(size 50 1)}
+SWITCH=${SWITCH:-$(size 900 1)} BRANCH=${BRANCH:-$(size 50 1)}
 
 make_text() {
   [ -n "${JA:-}" ] || python "$ROOT/preprocess/small_parallel_enja.py" "$CORPORA/small_parallel_enja" text
@@ -22,10 +22,25 @@ for style in formal informal; do
 done
 once prepare formality prepare --out data --overwrite --language ja --no-split-sentences --vocab-size 6000 "${FILES[@]}"
 
+# A model that has learned which style goes with each English sentence ignores a switch. So the
+# English-to-Japanese leg and the switches see every training sentence in both styles, the second made by the rules.
+both_styles() {
+  local style files=()
+  cat text/train.{formal,informal}.en > text/both.en
+  for style in formal informal; do
+    cat text/train.{formal,informal}.ja | formality rewrite --to "$style" > "text/both.$style" 2>> text/rewrite.log
+    files+=(--translations "$style=text/both.$style" text/both.en)
+    files+=(--valid-translations "$style=text/dev.$style.ja" "text/dev.$style.en")
+    files+=(--test-translations "$style=text/test.$style.ja" "text/test.$style.en")
+  done
+  formality prepare --out both --overwrite --language ja --no-split-sentences --subwords data "${files[@]}"
+}
+once both both_styles
+
 COMMON=(--task formality_recon --arch transformer_formality_aug --lr 5e-4 --disable-validation)
 [ "${QUICK:-0}" != 1 ] || COMMON+=(--encoder-embed-dim 32 --encoder-ffn-embed-dim 64)
 WARM=("${COMMON[@]}" --criterion classifier_guided --formality-weight 0 --max-tokens 1200)
-train en_ja data "$LEG" "${WARM[@]}" --base-task translation --source-lang en --label-smoothing 0.1
+train en_ja both "$LEG" "${WARM[@]}" --base-task translation --source-lang en --label-smoothing 0.1
 train ja_en data "$LEG" "${WARM[@]}" --base-task translation --source-lang ja --label-smoothing 0.1
 train early data "$(size 100 1)" "${WARM[@]}"
 train unfinished data $((RECON / 4 + 1)) "${WARM[@]}" --finetune-from-model "$(last early)" --seed 2
@@ -46,20 +61,6 @@ variant() { branch "$1" data "$BRANCH" "${@:2}" --lr 1e-4; }
 greedy() { decode "outputs/$2/$1.ja" data "$2" "$1" "--base-task=$3" "${CLASSIFIER[@]}" "${GREEDY[@]}"; }
 GREEDY=(--beam 1 --max-tokens 4000)
 
-# A model that has learned which style goes with each English sentence ignores a switch. So the controlled
-# models see every training sentence in both styles, the second made by the rules.
-both_styles() {
-  local style files=()
-  cat text/train.{formal,informal}.en > text/both.en
-  for style in formal informal; do
-    cat text/train.{formal,informal}.ja | formality rewrite --to "$style" > "text/both.$style" 2>> logs/rewrite.log
-    files+=(--translations "$style=text/both.$style" text/both.en)
-    files+=(--valid-translations "$style=text/dev.$style.ja" "text/dev.$style.en")
-    files+=(--test-translations "$style=text/test.$style.ja" "text/test.$style.en")
-  done
-  formality prepare --out both --overwrite --language ja --no-split-sentences --subwords data "${files[@]}"
-}
-once both both_styles
 TRANSLATE=(--base-task translation --label-smoothing 0.1)
 branch translation_additive both "$SWITCH" en_ja additive 0 "${TRANSLATE[@]}"
 branch translation_multiplicative both "$SWITCH" en_ja multiplicative 0 "${TRANSLATE[@]}"
