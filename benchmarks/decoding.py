@@ -37,7 +37,7 @@ stock, _ = generate("--beam 5")
 report("generate", generate(f"--beam 5 {FILTER}")[0], stock, UNIT)
 
 folder = ModelFolder.open()
-model = ctranslate2.Translator(str(converted(folder, 0)), compute_type="int8")
+model = ctranslate2.Translator(str(converted(folder, 0, "fp32")), compute_type="int8")
 once, tenfold = (run(f"formality rewrite --engine model --to formal {file}") for file in ("plain", "plain10"))
 report("rewrite", SENTENCES / once.seconds, stock, UNIT)
 

@@ -1,4 +1,4 @@
-"""From a model folder to a CTranslate2 model: `python -m … MODEL_DIR STYLE OUT_DIR`.
+"""From a model folder to a CTranslate2 model: `python -m … MODEL_DIR STYLE PRECISION OUT_DIR`.
 
 It runs in a process of its own, because CTranslate2's model specifications import torch if they can.
 """
@@ -15,12 +15,14 @@ from fairseq_formality.text.subwords import BOS, EOS, PAD, UNK
 Weights = dict[str, np.ndarray]
 
 
-def main(model: str, style: str, out: str) -> None:
+def main(model: str, style: str, precision: str, out: str) -> None:
     sys.modules["torch"] = None  # type: ignore[assignment]  # they work without it, and start seconds sooner
     try:
         spec = _specification(ModelFolder.open(model), int(style))
     except FormalityError as error:
         sys.exit(str(error))
+    if precision == "int8":
+        _quantize(spec)
     spec.validate()
     spec.optimize()
     spec.save(out)
@@ -59,6 +61,17 @@ def _specification(folder: ModelFolder, style: int) -> Any:
     config.decoder_start_token = str(EOS)
     config.layer_norm_epsilon = 1e-5
     return spec
+
+
+def _quantize(spec: Any) -> None:
+    """Weights of seven bits. A CPU without VNNI adds pairs of products in 16 bits, which eight-bit weights overflow."""
+    layers = [*spec.encoder.layer, *spec.decoder.layer]
+    attentions = [layer.self_attention for layer in layers] + [layer.attention for layer in spec.decoder.layer]
+    linears = [linear for attention in attentions for linear in attention.linear]
+    linears += [linear for layer in layers for linear in (layer.ffn.linear_0, layer.ffn.linear_1)]
+    for linear in (*linears, spec.decoder.projection):
+        linear.weight_scale = 63 / np.abs(linear.weight).max(1).clip(1e-6)  # (outputs)
+        linear.weight = np.rint(linear.weight * linear.weight_scale[:, None]).astype(np.int8)
 
 
 def _fold_augmentation(weights: Weights, flags: dict[str, Any], style: int) -> None:

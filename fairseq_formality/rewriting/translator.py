@@ -82,7 +82,7 @@ class Translator:
         ]
 
     def _model(self, style: int) -> Any:
-        path = converted(self.folder, style)
+        path = converted(self.folder, style, self.precision)
         if path not in self._models:
             # The model is small, so a batch on each core beats all cores on one batch.
             cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -92,17 +92,18 @@ class Translator:
         return self._models[path]
 
 
-def converted(folder: ModelFolder, style: int) -> Path:
+def converted(folder: ModelFolder, style: int, precision: str) -> Path:
     """The CTranslate2 model for a style, made once in the user's cache. Without augmentation, styles share one."""
     variant = style if folder.model_flags["formality_aug"] != "none" else "all"
     cache = Path(os.environ.get("FORMALITY_CACHE") or platformdirs.user_cache_dir("fairseq-formality"))
-    path = cache / f"{int(folder.digest[:24], 16):024x}-{variant}-ct{ctranslate2.__version__}"
+    path = cache / f"{int(folder.digest[:24], 16):024x}-{variant}-{precision}-ct{ctranslate2.__version__}"
     if not path.is_dir():
         cache.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             new = Path(scratch, "model")
             new.mkdir()
-            command = [sys.executable, "-m", f"{__package__}.convert", str(folder.path.resolve()), str(style), str(new)]
+            arguments = [str(folder.path.resolve()), str(style), precision, str(new)]
+            command = [sys.executable, "-m", f"{__package__}.convert", *arguments]
             result = subprocess.run(command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, text=True)
             if result.returncode:
                 raise FormalityError(f"cannot convert {folder.path}: {''.join(result.stderr.splitlines()[-1:])}")

@@ -2,11 +2,12 @@ import json
 import os
 import pickle
 import shutil
+import subprocess
 
 import pytest
 import torch
 import toy
-from commands import formality, generate, refusal, train, write
+from commands import BIN, formality, generate, refusal, train, write
 
 from fairseq_formality import Rewriter, rewrite
 from fairseq_formality.rewriting.model_folder import SHIPPED
@@ -18,6 +19,14 @@ def test_an_fp32_export_prints_fairseqs_greedy_output(data, copier, tmp_path):
     formality("export", "--data", data, "--checkpoint", copier, "--out", tmp_path / "model")
     expected = generate(data, copier, "--target-style polite --beam 1")
     assert Rewriter(tmp_path / "model", precision="fp32", beam=1).rewrite(CASUAL, "polite") == expected
+
+
+def test_int8_does_not_overflow_on_a_cpu_without_vnni(data, copier, tmp_path):
+    formality("export", "--data", data, "--checkpoint", copier, "--out", tmp_path / "model")
+    command = ["rewrite", "--to", "polite", "--beam", "1", "--model", tmp_path / "model", write(tmp_path / "a", CASUAL)]
+    without_vnni = ["ONEDNN_MAX_CPU_ISA=AVX2", "CT2_USE_MKL=0", BIN / "formality"]
+    printed = subprocess.run(["env", *without_vnni, *command], capture_output=True, text=True, check=True).stdout
+    assert printed.splitlines() == formality(*command, "--precision", "fp32").lines
 
 
 def test_any_language_is_rewritten_line_for_line(model_folder, tmp_path):
