@@ -4,8 +4,8 @@
 source "$(dirname "$0")/../recipe.sh"
 
 # Updates: for each translation leg, the autoencoder, the joint model, each switch, and each variant.
-LEG=${LEG:-$(size 2800 2)} RECON=${RECON:-$(size 600 1)} JOINT=${JOINT:-$(size 600 2)}
-SWITCH=${SWITCH:-$(size 900 1)} BRANCH=${BRANCH:-$(size 50 1)}
+LEG=${LEG:-$(size 2500 2)} RECON=${RECON:-$(size 600 1)} JOINT=${JOINT:-$(size 600 2)}
+SWITCH=${SWITCH:-$(size 600 1)} BRANCH=${BRANCH:-$(size 50 1)}
 
 make_text() {
   [ -n "${JA:-}" ] || python "$ROOT/preprocess/small_parallel_enja.py" "$CORPORA/small_parallel_enja" text
@@ -52,11 +52,11 @@ CLASSIFIER=(--style-classifier "$(last joint)")
 # branch NAME DATA UPDATES WARM_START AUGMENTATION LAMBDA FLAGS...
 # Gradients through a rollout come in spikes. Without clipping and a schedule, a short branch wrecks its warm start.
 branch() {
-  train "$1" "$2" "$3" "${COMMON[@]}" --criterion classifier_guided --max-tokens 600 --seed 3 "${CLASSIFIER[@]}" \
+  train "$1" "$2" "$3" "${COMMON[@]}" --criterion classifier_guided --max-tokens 600 --seed 3 \
     --temperature-end 0.5 --clip-norm 1 --lr-scheduler polynomial_decay --total-num-update "$3" --warmup-updates $(($3 / 6)) \
     --finetune-from-model "$(last "$4")" --formality-aug "$5" --formality-weight "$6" "${@:7}"
 }
-variant() { branch "$1" data "$BRANCH" "${@:2}" --lr 1e-4; }
+variant() { branch "$1" data "$BRANCH" "${@:2}" "${CLASSIFIER[@]}" --lr 1e-4; }
 # greedy NAME SPLIT BASE_TASK
 greedy() { decode "outputs/$2/$1.ja" data "$2" "$1" "--base-task=$3" "${CLASSIFIER[@]}" "${GREEDY[@]}"; }
 GREEDY=(--beam 1 --max-tokens 4000)
