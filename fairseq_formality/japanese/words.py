@@ -22,6 +22,9 @@ _FLOURISH = re.compile(
 _NORMAL_FORM = str.maketrans("｡､\u3000\xa0()?!,，", "。、  （）？！、、")
 _UNBROKEN = re.compile(r"[^ぁ-ん\s]{200}|\s{200}")  # MeCab takes quadratic time over a run of one script
 _CHUNK = 2000
+# IPADIC confuses a final だ + し (無料だしね) with だし, soup stock. The kinds of stock are read as if in kanji.
+_STOCK = re.compile("((?<![一-龥っ])白|昆布|鶏|中華|顆粒|あご|いりこ|和風|かつお|カツオ|鰹|煮干し|合わせ)だし")
+_CLOSES = re.compile(f"[ねなさよ]?(?![{JAPANESE}、])")
 
 
 class Word(NamedTuple):
@@ -35,13 +38,18 @@ class Word(NamedTuple):
 
 
 NO_WORD = Word("")
+_REASON = [
+    Word("だ", AUXILIARY, "*", "*", "特殊・ダ", "基本形", "だ"),
+    Word("し", PARTICLE, "接続助詞", "*", "*", "*", "し"),
+]
 
 
 class Words:
     """The words of one masked sentence. An index out of range gives NO_WORD."""
 
     def __init__(self, masked: str) -> None:
-        self.text = text = _FLOURISH.sub(lambda match: "♪" * len(match[0]), masked).translate(_NORMAL_FORM)
+        text = _FLOURISH.sub(lambda match: "♪" * len(match[0]), masked).translate(_NORMAL_FORM)
+        self.text = text = _STOCK.sub(r"\1出汁", text) if "だし" in text else text
         self.all = [_word(row) for chunk in _chunks(text) for row in _tagger().parse(chunk).split("\n")[:-1]]
         self.starts = []
         position = 0
@@ -49,6 +57,19 @@ class Words:
             position = text.find(word.surface, position)
             self.starts.append(position)
             position += len(word.surface)
+        if "だし" in text:
+            self._split_reasons()
+
+    def _split_reasons(self) -> None:
+        words, starts = [], []
+        for index, (word, start) in enumerate(zip(self.all, self.starts, strict=True)):
+            if word.surface == "だし" and self[index - 1].pos in (NOUN, "副詞") and _CLOSES.match(self.text, start + 2):
+                words += _REASON
+                starts += [start, start + 1]
+            else:
+                words.append(word)
+                starts.append(start)
+        self.all, self.starts = words, starts
 
     def __len__(self) -> int:
         return len(self.all)

@@ -93,3 +93,7 @@ def test_unknown_options_are_named():
 
 def test_no_statute_is_formal(corpus):
     assert "formal" not in label((corpus("ja_statutes") / "sentences.txt").read_text("utf-8").splitlines())
+
+
+def test_soup_stock_in_a_list_is_no_predicate():
+    assert rewrite("材料：顆粒だし", "formal") == "材料：顆粒だし"
