@@ -24,6 +24,7 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    logging.basicConfig(level=logging.WARNING)  # or importing fairseq would turn on every library's INFO lines
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="formality", description="Label, check and rewrite the formality of text.")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
@@ -37,7 +38,6 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     args = parser.parse_args(argv)
-    logging.getLogger("fairseq.tasks.text_to_speech").disabled = True  # on import, it asks for a package we never use
     try:
         status: int = args.run(args) or 0
         sys.stdout.flush()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import toy
-from commands import formality, refusal, weights, write
+from commands import ROOT, formality, refusal, spawn, weights, write
 
 from fairseq_formality import embed
 
@@ -25,6 +25,17 @@ def test_a_line_that_is_too_long_is_refused_not_cut(model_folder, tmp_path):
     file = write(tmp_path / "a", ["cat", "cat " * 2000])
     assert "line 2 has" in refusal("embed", file, "--model", model_folder, "--out", tmp_path / "v.npy")
     assert not (tmp_path / "v.npy").exists()
+
+
+def test_a_command_that_imports_fairseq_lets_no_library_chatter(tmp_path):
+    program = """import logging, sys
+from fairseq_formality.cli import main
+status = main(sys.argv[1:])
+logging.getLogger("library").info("chatter")
+print(status, "fairseq" in sys.modules)"""
+    command = ["embed", write(tmp_path / "a", ["cat"]), "--model", ROOT / "tests/released/v1/model"]
+    done = spawn("python", "-c", program, *command, "--out", tmp_path / "v.npy")
+    assert done.lines[-1] == "0 True" and "INFO" not in done.err
 
 
 def test_a_probe_on_a_pretrained_encoder_in_a_folder(pretrained, bitext):
