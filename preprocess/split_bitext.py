@@ -12,7 +12,7 @@ from pathlib import Path
 from corpus import write
 
 from fairseq_formality import FormalityError, label
-from fairseq_formality.text.lines import read_texts, require_parallel
+from fairseq_formality.text.lines import read_parallel
 
 parser = argparse.ArgumentParser(description=__doc__)
 for name in ("japanese", "english", "out"):
@@ -20,8 +20,7 @@ for name in ("japanese", "english", "out"):
 parser.add_argument("--limit", type=int, help="use only this many pairs")
 args = parser.parse_args()
 try:
-    japanese, english = read_texts(args.japanese), read_texts(args.english)
-    require_parallel([(args.japanese, len(japanese)), (args.english, len(english))])
+    japanese, english = read_parallel([args.japanese, args.english])
 except (FormalityError, OSError) as error:
     parser.error(str(error))
 

@@ -17,7 +17,7 @@ from fairseq_formality.evaluation.page import Results, render
 from fairseq_formality.evaluation.score import Score
 from fairseq_formality.folders import new_file
 from fairseq_formality.japanese.words import is_mostly_japanese
-from fairseq_formality.text.lines import STDIN, display_name, read_texts, require_parallel
+from fairseq_formality.text.lines import STDIN, display_name, read_parallel
 
 Texts = dict[str, list[str]]
 
@@ -57,8 +57,8 @@ def run(args: argparse.Namespace) -> None:
     if args.paired_bootstrap and not (args.reference and len(set(args.files)) > 1):
         raise FormalityError("--paired-bootstrap needs --reference, and two files or more to compare")
     others = [*args.reference, args.source, args.target_styles, *(str(file) for _, file in args.annotated)]
-    texts = {name: read_texts(name, args.encoding) for name in dict.fromkeys([*args.files, *filter(None, others)])}
-    require_parallel((name, len(lines)) for name, lines in texts.items())
+    names = list(dict.fromkeys([*args.files, *filter(None, others)]))
+    texts = dict(zip(names, read_parallel(names, args.encoding), strict=True))
     if not texts[args.files[0]]:
         raise FormalityError(f"{display_name(args.files[0])} is empty")
     outputs = {display_name(file): texts[file] for file in args.files}

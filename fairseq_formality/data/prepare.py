@@ -27,7 +27,7 @@ from fairseq_formality.data.folder import (
 from fairseq_formality.errors import FormalityError
 from fairseq_formality.folders import new_folder
 from fairseq_formality.japanese.markers import FORMAL, INFORMAL, STYLES, UNDECIDED
-from fairseq_formality.text.lines import read_texts, require_parallel
+from fairseq_formality.text.lines import read_parallel, read_texts
 from fairseq_formality.text.subwords import SUBWORDS_FILE, Subwords
 
 KEPT = "kept"
@@ -111,9 +111,7 @@ class _Corpus:
     def read(self) -> None:
         # Every file is read before any is analysed, so that a fault in the last one costs no time.
         encoding = self.options.encoding
-        columns = [[read_texts(file, encoding) for file in source.files] for source in self.options.sources]
-        for source, sides in zip(self.options.sources, columns, strict=True):
-            require_parallel(zip(source.files, map(len, sides), strict=True))
+        columns = [read_parallel(source.files, encoding) for source in self.options.sources]
         unlabelled = [read_texts(file, encoding) for file in self.options.unlabelled]
         for source, sides in zip(self.options.sources, columns, strict=True):
             self._add(source, list(zip(*sides, strict=True)))

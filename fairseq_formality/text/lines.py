@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,15 +73,20 @@ def split_lines(text: str) -> Iterator[Line]:
         yield _checked(Line.of(match[0]), f"line {number}")
 
 
-def require_parallel(files: Iterable[tuple[str | Path, int]]) -> None:
-    """Stop unless every (file, number of lines) has as many lines as the first."""
-    (first, expected), *others = files
-    for other, count in others:
-        if count != expected:
+def read_parallel(paths: Sequence[str | Path], encoding: str = "utf-8") -> list[list[str]]:
+    """The lines of each file, as many for all. Files may differ only in the blank lines after their text."""
+    files = [read_texts(path, encoding) for path in paths]
+    if len(set(map(len, files))) == 1:
+        return files
+    for path, lines in zip(paths, files, strict=True):
+        while lines and not lines[-1].strip():
+            lines.pop()
+        if len(lines) != len(files[0]):
             raise FormalityError(
-                f"{display_name(first)} has {expected:,} lines but {display_name(other)} has {count:,}; "
+                f"{display_name(paths[0])} has {len(files[0]):,} lines but {display_name(path)} has {len(lines):,}; "
                 "parallel files need one line for each pair"
             )
+    return files
 
 
 def _checked(line: Line, place: str) -> Line:

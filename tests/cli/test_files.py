@@ -98,6 +98,19 @@ def test_only_a_line_feed_ends_a_line(tmp_path):
     )
 
 
+def test_blank_lines_after_the_text_do_not_put_parallel_files_out_of_step(tmp_path):
+    plain, polite = ["雨が降る。", "", "風が吹く。", "本だ。"], ["雨が降ります。", "", "風が吹きます。", "本です。"]
+    results = []
+    for name, ending in (("clean", []), ("padded", ["", " 　"])):
+        first, second = write(tmp_path / "a", plain + ending), write(tmp_path / "b", polite)
+        formality("prepare", "--out", tmp_path / name, "--pairs", f"informal={first}", f"formal={second}")
+        folder = {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+        results.append((folder, formality("score", first, "--reference", second).out))
+    assert results[0] == results[1]
+    write(first, [*plain[1:], "", ""])  # a line is missing, and blank ones must not hide that
+    assert "a has 3 lines but" in refusal("score", first, "--reference", second)
+
+
 def test_bare_carriage_returns_are_named(tmp_path):
     (tmp_path / "a").write_bytes(TEXT.replace("\n", "\r").encode())
     assert "bare CR" in refusal("label", tmp_path / "a")
