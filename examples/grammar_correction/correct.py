@@ -17,7 +17,8 @@ BATCH = 32
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default="google/flan-t5-base", help="a hub name or folder (default: %(default)s)")
 parser.add_argument("--prompt", default="Fix the grammar: ", help="put before each line (default: %(default)r)")
-parser.add_argument("--tokenized", action="store_true", help="write punctuation and clitics apart, as in JFLEG")
+parser.add_argument("--tokenized", action="store_true", help="write punctuation apart from words")
+parser.add_argument("--split-clitics", action="store_true", help='write "do n\'t" and "it \'s", as in JFLEG')
 parser.add_argument(
     "--min-similarity", type=float, default=0.7, help="keep a line that would change more than this allows"
 )
@@ -35,8 +36,10 @@ for start in tqdm(range(0, len(order), BATCH), desc="correcting", disable=None, 
     with torch.no_grad():
         outputs = model.generate(**inputs, max_new_tokens=inputs["input_ids"].size(1) + 8, do_sample=False)
     for index, text in zip(batch, tokenizer.batch_decode(outputs, skip_special_tokens=True), strict=True):
+        if args.split_clitics:
+            text = re.sub(r"(?<=\w)(n't|'(?:s|m|re|ve|ll|d))\b", r" \g<0> ", text)
         if args.tokenized:
-            text = re.sub(r"(?<=\w)(n't|'(?:s|m|re|ve|ll|d))\b|([.,](?!\d)|[;:!?()\"])", lambda m: f" {m[0]} ", text)
+            text = re.sub(r"[.,](?!\d)|[;:!?()\"]", r" \g<0> ", text)
         text = " ".join(text.split())
         # An instruction-tuned model sometimes answers or shortens a line instead of correcting it.
         if SequenceMatcher(None, lines[index].lower(), text.lower(), autojunk=False).ratio() >= args.min_similarity:

@@ -9,7 +9,7 @@ make_text() {
   shorten 4 text/*
   cp text/source outputs/copy
 }
-correct() { python "$ROOT/examples/grammar_correction/correct.py" --tokenized < text/source > outputs/corrector; }
+correct() { python "$ROOT/examples/grammar_correction/correct.py" --tokenized --split-clitics < text/source > outputs/corrector; }
 
 once text make_text
 once correct correct
